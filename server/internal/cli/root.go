@@ -1,0 +1,86 @@
+// Package cli is the command line: it turns flags into calls and results into
+// text. It must never know Markdown, nor how a list is locked and written.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set with -ldflags "-X ticklist/server/internal/cli.version=1.2.3".
+var version = "dev"
+
+const (
+	exitOK      = 0
+	exitRefused = 1
+	exitUsage   = 2
+)
+
+// app holds the flags that every command shares.
+type app struct {
+	roots []string
+	file  string
+	lists []string
+}
+
+// usageError is wrong usage that only the command itself can see.
+type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// Run runs one command line and returns its exit code.
+func Run(args []string) int {
+	root := newRootCommand(&app{})
+	root.SetArgs(args)
+	started := watchStart(root)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return exitOK
+	}
+	fmt.Fprintln(os.Stderr, "ticklist:", err)
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage || !*started {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitRefused
+}
+
+func newRootCommand(app *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "ticklist",
+		Short:         "Keep a project's TODO.md for people and coding agents",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("ticklist {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	flags.StringArrayVar(&app.roots, "root", nil, "workspace folder `DIR`; repeat for several")
+	flags.StringVar(&app.file, "file", "", "use the list at `PATH` instead of TODO.md")
+	flags.StringArrayVar(&app.lists, "lists", nil, "also allow lists that match `GLOB`; repeat for several")
+
+	// One command a line.
+
+	return root
+}
+
+// watchStart reports whether a command got as far as running. Cobra's own
+// errors have no type, and all that come before that point are wrong usage.
+func watchStart(root *cobra.Command) *bool {
+	started := new(bool)
+	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		if run := cmd.RunE; run != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				*started = true
+				return run(cmd, args)
+			}
+		}
+	}
+	return started
+}
