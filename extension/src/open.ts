@@ -1,0 +1,43 @@
+// The command "Ticklist: Open TODO.md". It needs no server, so it also opens a list that the server refuses to read.
+
+import { existsSync } from "node:fs";
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import * as vscode from "vscode";
+import { foldersOnDisk, listSettings } from "./launch";
+
+export async function openList(): Promise<void> {
+  const folder = await chooseFolder();
+  if (!folder) return;
+  const list = await listIn(folder.uri.fsPath);
+  if (existsSync(list) || (await offerToCreate(list))) {
+    await vscode.window.showTextDocument(vscode.Uri.file(list), { preview: false });
+  }
+}
+
+async function chooseFolder(): Promise<vscode.WorkspaceFolder | undefined> {
+  const folders = foldersOnDisk();
+  if (folders.length > 1)
+    return vscode.window.showWorkspaceFolderPick({ placeHolder: "Open the list of which folder?" });
+  if (folders.length === 0) {
+    void vscode.window.showInformationMessage("Open a folder first: Ticklist keeps its list in the folder's TODO.md.");
+  }
+  return folders[0];
+}
+
+async function listIn(folder: string): Promise<string> {
+  const { file } = listSettings();
+  if (file) return path.resolve(folder, file);
+  const names = (await readdir(folder)).filter((name) => name.toLowerCase() === "todo.md");
+  return path.join(folder, names.toSorted()[0] ?? "TODO.md");
+}
+
+async function offerToCreate(list: string): Promise<boolean> {
+  // A modal shows its text as typed; a notification would turn brackets in a file name into a link.
+  const question = `There is no ${vscode.workspace.asRelativePath(list)} yet. Create it?`;
+  if (!(await vscode.window.showInformationMessage(question, { modal: true }, "Create"))) return false;
+  await mkdir(path.dirname(list), { recursive: true });
+  // Appending nothing keeps a list that an agent made while the question was showing.
+  await writeFile(list, "", { flag: "a" });
+  return true;
+}
