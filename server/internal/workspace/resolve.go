@@ -1,0 +1,172 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Resolve returns the list that file names: nothing for the default, a root's
+// name, a folder, or a path. A path is absolute, starts with a root's name, or
+// is relative to the first root.
+func (w *Workspace) Resolve(file string) (List, error) {
+	roots := *w.roots.Load()
+	if strings.TrimSpace(file) == "" {
+		return w.defaultList(roots, roots[0])
+	}
+	list, err := w.find(roots, file)
+	if err != nil {
+		return List{}, fmt.Errorf("%w. %s", err, w.choices())
+	}
+	return list, nil
+}
+
+// defaultList may lie anywhere, since the user put it there. But a repository
+// can bring a symlink along, so that has to lead to something like a list.
+func (w *Workspace) defaultList(roots []root, r root) (List, error) {
+	if !isFolder(r.dir) {
+		return List{}, fmt.Errorf("the workspace folder %s does not exist, or is not a folder", r.dir)
+	}
+	link, target, err := locate(w.defaultPath(r.dir))
+	if err != nil {
+		return List{}, err
+	}
+	if !isMarkdown(target) && !strings.EqualFold(stem(link), stem(target)) {
+		return List{}, fmt.Errorf("%s is a link to %s, which is not a Markdown file: "+
+			"remove the link, or name its target with --file", link, target)
+	}
+	return List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir}, nil
+}
+
+func (w *Workspace) defaultPath(dir string) string {
+	if w.config.File != "" {
+		return absolute(dir, w.config.File)
+	}
+	return filepath.Join(dir, DefaultName)
+}
+
+func (w *Workspace) find(roots []root, file string) (List, error) {
+	named, err := w.expand(roots, file)
+	if err != nil {
+		return List{}, err
+	}
+	if isFolder(named) && !isMarkdown(named) {
+		named = w.listOfFolder(roots, named)
+	}
+	link, target, err := locate(named)
+	if err != nil {
+		return List{}, err
+	}
+	for _, list := range w.Defaults() {
+		if sameName(list.Path, target) {
+			return list, nil
+		}
+	}
+	r, relative, inside := containing(roots, target)
+	if !inside {
+		r, relative, inside = containing(w.worktrees(roots), target)
+	}
+	switch {
+	case !inside:
+		return List{}, fmt.Errorf("%q is outside the workspace and its git worktrees", file)
+	case !w.isListName(relative):
+		return List{}, fmt.Errorf("%q is not a to-do list: the file itself must be named TODO.md or tasks.md, or match --lists", file)
+	case !isFolder(filepath.Dir(target)):
+		return List{}, fmt.Errorf("the folder of %q does not exist", file)
+	}
+	if _, inside := within(r.dir, link); !inside {
+		link = filepath.Join(r.dir, relative)
+	}
+	return List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir}, nil
+}
+
+// expand makes an absolute path of what the caller wrote.
+func (w *Workspace) expand(roots []root, file string) (string, error) {
+	file = w.expandHome(file)
+	if filepath.IsAbs(file) {
+		// On Windows, even looking at \\host\share would connect to that host.
+		volume := filepath.VolumeName(file)
+		onVolume := func(r root) bool { return strings.EqualFold(filepath.VolumeName(r.dir), volume) }
+		if len(volume) > len("C:") && !slices.ContainsFunc(roots, onVolume) {
+			return "", fmt.Errorf("%q is outside the workspace", file)
+		}
+		return filepath.Clean(file), nil
+	}
+	inFirst := filepath.Join(roots[0].dir, file)
+	for _, r := range roots {
+		rest, inside := within(filepath.FromSlash(r.name), file)
+		if !inside || strings.HasPrefix(filepath.ToSlash(file), "./") {
+			continue
+		}
+		// The names of a lone root's lists do not start with its own.
+		if len(roots) > 1 || rest == "." || !isFolder(filepath.Join(r.dir, r.name)) {
+			return filepath.Join(r.dir, rest), nil
+		}
+	}
+	return inFirst, nil
+}
+
+func (w *Workspace) listOfFolder(roots []root, dir string) string {
+	isDir := func(r root) bool { return sameFile(r.dir, dir) }
+	if !filepath.IsAbs(w.config.File) && isGitRoot(dir) && slices.ContainsFunc(w.worktrees(roots), isDir) {
+		return w.defaultPath(dir)
+	}
+	if index := slices.IndexFunc(roots, isDir); index == 0 || index > 0 && !filepath.IsAbs(w.config.File) {
+		return w.defaultPath(dir)
+	}
+	return filepath.Join(dir, DefaultName)
+}
+
+// locate returns a file as it is spelled on disk, and where its symlinks lead.
+func locate(file string) (link, target string, err error) {
+	if link, err = spelling(file); err != nil {
+		return "", "", err
+	}
+	if target, err = realPath(link); err != nil {
+		return "", "", fmt.Errorf("cannot follow the path %q: %w", link, err)
+	}
+	return link, target, nil
+}
+
+// containing returns the innermost root that holds target, a real path.
+func containing(roots []root, target string) (best root, relative string, found bool) {
+	for _, r := range roots {
+		dir, err := realPath(r.dir)
+		if err != nil {
+			continue
+		}
+		if below, inside := within(dir, target); inside && (!found || len(below) < len(relative)) {
+			best, relative, found = r, below, true
+		}
+	}
+	return best, relative, found
+}
+
+func displayName(roots []root, r root, link string) string {
+	relative, inside := within(r.dir, link)
+	switch {
+	case !inside || r.name == "":
+		return filepath.ToSlash(link)
+	case len(roots) > 1:
+		return r.name + "/" + relative
+	}
+	return relative
+}
+
+// choices tells a caller who named a wrong file what the right ones are.
+func (w *Workspace) choices() string {
+	const shown = 10
+	var names []string
+	for _, list := range w.Discover() {
+		if len(names) == shown {
+			names = append(names, "and more")
+			break
+		}
+		names = append(names, list.Name)
+	}
+	if len(names) == 0 {
+		return "The workspace has no usable list"
+	}
+	return "Leave the file out, or name one of: " + strings.Join(names, ", ")
+}
