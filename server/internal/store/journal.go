@@ -1,0 +1,167 @@
+package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+)
+
+// journalVersion stands on every line, so that one damaged line, or one from a
+// later release, costs nothing but itself.
+const journalVersion = 1
+
+// Entry is one change to a list. Its JSON form is on users' disks: add fields,
+// but never rename one or change its meaning.
+type Entry struct {
+	ID        string          `json:"id"`
+	Time      time.Time       `json:"time"`
+	Actor     string          `json:"actor,omitempty"`
+	ActorName string          `json:"actorName,omitempty"`
+	Summary   string          `json:"summary,omitempty"`
+	Undoes    string          `json:"undoes,omitempty"`  // the ID of the entry that this one took back
+	Created   bool            `json:"created,omitempty"` // the change created the file
+	Via       string          `json:"via,omitempty"`     // "buffer", "bypass", or empty for the disk
+	Patch     json.RawMessage `json:"patch,omitempty"`   // missing where it was too large to keep
+}
+
+type journalLine struct {
+	Version int `json:"v"`
+	Entry
+}
+
+// Journal is one list's recent changes, kept in the user's state folder. Change
+// it only under the list's lock. It is a convenience: it is not synced, and a
+// caller goes on with its write whatever the journal returns.
+type Journal struct {
+	path string // empty if the user has no state folder
+}
+
+var errNoStateFolder = errors.New("there is no home or state folder to keep the journal in")
+
+// JournalFor returns the journal of the list at path. It touches no file.
+func JournalFor(path string) Journal {
+	state := stateFolder()
+	if !filepath.IsAbs(state) { // it would land in the workspace
+		return Journal{}
+	}
+	sum := sha256.Sum256([]byte(path))
+	return Journal{filepath.Join(state, "ticklist", "journal", hex.EncodeToString(sum[:16])+journalSuffix)}
+}
+
+func stateFolder() string {
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return state
+	}
+	var state string
+	switch runtime.GOOS {
+	case "windows":
+		state, _ = os.UserCacheDir() // %LocalAppData%
+	case "darwin":
+		state, _ = os.UserConfigDir() // ~/Library/Application Support
+	default:
+		home, _ := os.UserHomeDir()
+		state = filepath.Join(home, ".local", "state")
+	}
+	return state
+}
+
+// Append records an entry. It fills in an empty ID and Time, even on failure.
+func (j Journal) Append(entry Entry) (Entry, error) {
+	if entry.ID == "" {
+		entry.ID = fmt.Sprintf("%016x", rand.Uint64())
+	}
+	if entry.Time.IsZero() {
+		entry.Time = time.Now().UTC()
+	}
+	if len(entry.Patch) > maxPatchSize {
+		entry.Patch = nil
+	}
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(journalLine{journalVersion, entry}); err != nil {
+		return entry, err
+	}
+	before, err := j.appendLine(line.Bytes())
+	if err == nil && before/trimStep != (before+int64(line.Len()))/trimStep {
+		j.trim()
+	}
+	return entry, err
+}
+
+// appendLine returns the size that the journal had before.
+func (j Journal) appendLine(line []byte) (size int64, err error) {
+	if j.path == "" {
+		return 0, errNoStateFolder
+	}
+	file, info, err := openRegular(j.path, os.O_RDWR|os.O_APPEND)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(j.path), 0o700); err != nil {
+			return 0, err
+		}
+		pruneJournals(filepath.Dir(j.path))
+		file, info, err = openRegular(j.path, os.O_RDWR|os.O_APPEND|os.O_CREATE)
+	}
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	var last [1]byte
+	if n, _ := file.ReadAt(last[:], info.Size()-1); n == 1 && last[0] != '\n' {
+		line = append([]byte{'\n'}, line...) // a crash tore the line before
+	}
+	_, err = file.Write(line)
+	return info.Size(), err
+}
+
+// Retract takes out the entry of a change that was not made after all. It blanks
+// the line in place, which works on a full disk too.
+func (j Journal) Retract(id string) error {
+	content, offset, err := j.tail()
+	if err != nil {
+		return err
+	}
+	for start, line := range linesBackward(content) {
+		if entry, ok := decodeEntry(line); !ok || entry.ID != id {
+			continue
+		}
+		file, _, err := openRegular(j.path, os.O_WRONLY)
+		if err != nil {
+			return err
+		}
+		blank := bytes.Repeat([]byte{' '}, len(bytes.TrimSuffix(line, []byte{'\n'})))
+		_, err = file.WriteAt(blank, offset+int64(start))
+		return errors.Join(err, file.Close())
+	}
+	return nil
+}
+
+// Entries returns the changes, oldest first, without the lines it cannot read.
+func (j Journal) Entries() ([]Entry, error) {
+	content, _, err := j.tail()
+	if err != nil {
+		return nil, explain("read the journal", j.path, err)
+	}
+	var entries []Entry
+	for line := range bytes.Lines(content) {
+		if entry, ok := decodeEntry(line); ok {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, nil
+}
+
+func decodeEntry(text []byte) (Entry, bool) {
+	var line journalLine
+	err := json.Unmarshal(text, &line)
+	return line.Entry, err == nil && line.Version == journalVersion && line.ID != ""
+}

@@ -1,0 +1,104 @@
+// Package store is the only code that touches a list on disk: it reads, locks,
+// replaces, journals and watches. It deals in bytes, and knows nothing of
+// Markdown, of tasks, or of which files a request may name.
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+)
+
+// MaxFileSize is the size of the largest list.
+const MaxFileSize = 32 << 20
+
+// Snapshot is a file as it was at one moment. Nobody may change its Data.
+type Snapshot struct {
+	Data     []byte
+	Exists   bool
+	Modified time.Time
+}
+
+type chunk [64 << 10]byte
+
+var chunks = sync.Pool{New: func() any { return new(chunk) }}
+
+// Read returns the file's content now; a missing file is no error. Where that
+// equals known, Data is known itself and no copy is made. The bytes are always
+// compared, because a tick keeps the size and clocks are coarse.
+func Read(path string, known []byte) (Snapshot, error) {
+	file, info, err := openRegular(path, os.O_RDONLY)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Snapshot{}, nil
+	}
+	if err != nil {
+		return Snapshot{}, explain("read", path, err)
+	}
+	defer file.Close()
+	snapshot := Snapshot{Data: known, Exists: true, Modified: info.ModTime()}
+	if info.Size() == int64(len(known)) && holds(file, known) {
+		return snapshot, nil
+	}
+	if snapshot.Data, err = readAll(file, info.Size(), MaxFileSize); err != nil {
+		return Snapshot{}, explain("read", path, err)
+	}
+	return snapshot, nil
+}
+
+// openRegular never blocks on a pipe or device that stands in a file's place.
+func openRegular(path string, flag int) (*os.File, fs.FileInfo, error) {
+	var file *os.File
+	err := whileInUse(func() (err error) {
+		file, err = os.OpenFile(path, flag|openWithoutBlocking, 0o600)
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = errFolder
+	case !info.Mode().IsRegular():
+		err = errSpecial
+	default:
+		return file, info, nil
+	}
+	_ = file.Close()
+	return nil, nil, err
+}
+
+// holds reports whether the file's whole content is want.
+func holds(file *os.File, want []byte) bool {
+	buffer := chunks.Get().(*chunk)
+	defer chunks.Put(buffer)
+	for offset := 0; ; {
+		n, err := file.ReadAt(buffer[:], int64(offset))
+		if !bytes.HasPrefix(want[offset:], buffer[:n]) {
+			return false
+		}
+		if offset += n; err != nil {
+			return errors.Is(err, io.EOF) && offset == len(want)
+		}
+	}
+}
+
+// readAll takes size as a hint only, since the file may be growing.
+func readAll(file *os.File, size, limit int64) ([]byte, error) {
+	if size > limit {
+		return nil, ErrTooLarge
+	}
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := content.ReadFrom(io.NewSectionReader(file, 0, limit+1)); err != nil {
+		return nil, err
+	}
+	if int64(content.Len()) > limit {
+		return nil, ErrTooLarge
+	}
+	return content.Bytes()[:content.Len():content.Len()], nil
+}
