@@ -1,0 +1,76 @@
+package companion
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+var errUnreached = errors.New("nothing listens")
+
+// Buffer is an editor's unsaved text, as it was when Find read it.
+type Buffer struct {
+	Text
+	claim claim
+}
+
+// Find reads the unsaved buffer of the list, which is named by its path after symlinks.
+// It returns nil where no editor holds one, and ErrSilent where one does and does not answer.
+func Find(ctx context.Context, list string) (*Buffer, error) {
+	path := claimPath(list)
+	for {
+		held, ok := readClaim(path)
+		if !ok {
+			return nil, nil
+		}
+		answer, err := held.exchange(ctx, nil)
+		switch {
+		case err == nil && answer.Text == nil:
+			return nil, nil
+		case err == nil:
+			return &Buffer{Text: *answer.Text, claim: held}, nil
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case !held.stands(path):
+			continue // The list was saved, or the companion replaced, while we asked.
+		case errors.Is(err, errUnreached) && !running(held.Editor):
+			held.remove(path)
+			return nil, nil
+		}
+		return nil, ErrSilent
+	}
+}
+
+// Apply makes the edits in the editor, if its buffer is still the one that was read.
+// It fails with ErrChanged or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
+func (b *Buffer) Apply(ctx context.Context, edits []Edit, receipt Receipt) error {
+	answer, err := b.claim.exchange(context.WithoutCancel(ctx), &Change{Version: b.Version, Edits: edits, Receipt: receipt})
+	switch {
+	case err != nil && !errors.Is(err, errUnreached):
+		return ErrSilent
+	case !answer.Applied:
+		return ErrChanged
+	}
+	return nil
+}
+
+func (c claim) exchange(ctx context.Context, change *Change) (response, error) {
+	deadline := time.Now().Add(Patience)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	conn, err := dial(ctx, c.Address)
+	if err != nil {
+		return response{}, fmt.Errorf("%w: %w", errUnreached, err)
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+
+	var answer response
+	if err := json.NewEncoder(conn).Encode(request{Deadline: deadline, Change: change}); err != nil {
+		return answer, err
+	}
+	err = json.NewDecoder(conn).Decode(&answer)
+	return answer, err
+}

@@ -1,0 +1,65 @@
+// Package companion lets any Ticklist process reach the editor that holds unsaved changes to a list.
+//
+// While a list is unsaved, the editor's companion keeps a claim: a small file, named after the list, in a folder that
+// is private to the user and depends on no environment variable. The claim gives the address of a socket (a named pipe
+// on Windows). With no editor about, looking for one is a single failed open.
+//
+// The package moves bytes and edits. It must never know Markdown, tasks or LSP.
+package companion
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+// Patience is how long a process waits for one answer before it gives the companion up.
+const Patience = 2 * time.Second
+
+var (
+	// ErrChanged means that nothing was applied because the buffer has moved on. Read it again.
+	ErrChanged = errors.New("the editor's buffer changed")
+	// ErrSilent means that an editor holds the list and its companion is dead or hung. An edit may still have landed.
+	ErrSilent = errors.New("the editor did not answer")
+	// ErrHeld means that another editor holds unsaved changes to the same list.
+	ErrHeld = errors.New("another editor holds unsaved changes to this list")
+)
+
+// Text is a buffer's content at one version.
+type Text struct {
+	Data    []byte `json:"data"`
+	Version int    `json:"version"`
+}
+
+// Edit replaces the bytes from Start up to End.
+type Edit struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+// Change is a set of ordered edits that must be applied to exactly one version, or not at all.
+type Change struct {
+	Version int    `json:"version"`
+	Edits   []Edit `json:"edits"`
+	Receipt `json:"receipt"`
+}
+
+// Receipt is what the companion keeps of a change, to offer it again if the buffer is discarded.
+type Receipt struct {
+	Summary string          `json:"summary"`
+	Patch   json.RawMessage `json:"patch"`
+}
+
+// One connection carries one request and one response.
+type request struct {
+	// Deadline keeps a companion that wakes up late from applying what its caller has given up.
+	Deadline time.Time `json:"deadline"`
+	// Change is nil for a read.
+	Change *Change `json:"change,omitempty"`
+}
+
+type response struct {
+	Text    *Text `json:"text,omitempty"`
+	Applied bool  `json:"applied,omitempty"`
+}

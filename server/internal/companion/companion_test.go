@@ -1,0 +1,171 @@
+package companion
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+)
+
+// memory is an editor that appends the text of each edit.
+type memory struct {
+	mu   sync.Mutex
+	text Text
+	hung bool
+}
+
+func (m *memory) Read(context.Context) (*Text, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return new(m.text), nil
+}
+
+func (m *memory) Apply(ctx context.Context, change Change) (bool, error) {
+	if m.hung {
+		<-ctx.Done()
+		return false, ctx.Err()
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if change.Version != m.text.Version {
+		return false, nil
+	}
+	m.text = Text{Data: []byte(string(m.text.Data) + change.Edits[0].Text), Version: change.Version + 1}
+	return true, nil
+}
+
+func newList() string { return filepath.Join(os.TempDir(), rand.Text(), "TODO.md") }
+
+func hold(t *testing.T, list string, holder Holder) func() {
+	t.Helper()
+	release, err := Hold(list, os.Getpid(), holder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(release)
+	return release
+}
+
+func find(t *testing.T, list string) *Buffer {
+	t.Helper()
+	buffer, err := Find(t.Context(), list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return buffer
+}
+
+// leaveClaim leaves what a killed companion of that editor would.
+func leaveClaim(t *testing.T, list string, editor int) {
+	t.Helper()
+	hold(t, list, &memory{})()
+	left := claim{Address: address(rand.Text()), Editor: editor}
+	if err := left.write(claimPath(list)); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { left.remove(claimPath(list)) })
+}
+
+func TestEditsAreVersioned(t *testing.T) {
+	list := newList()
+	release := hold(t, list, &memory{text: Text{Data: []byte("a"), Version: 7}})
+
+	first := find(t, list)
+	if err := first.Apply(t.Context(), []Edit{{Text: "b"}}, Receipt{}); err != nil {
+		t.Fatal(err)
+	}
+	if err := first.Apply(t.Context(), []Edit{{Text: "c"}}, Receipt{}); !errors.Is(err, ErrChanged) {
+		t.Errorf("an edit of an old version: %v, want ErrChanged", err)
+	}
+	second := find(t, list)
+	if string(second.Data) != "ab" || second.Version != 8 {
+		t.Errorf("read %q at version %d", second.Data, second.Version)
+	}
+
+	release()
+	if err := second.Apply(t.Context(), []Edit{{Text: "c"}}, Receipt{}); !errors.Is(err, ErrChanged) {
+		t.Errorf("an edit after the save: %v, want ErrChanged", err)
+	}
+	if find(t, list) != nil {
+		t.Error("a released list is still held")
+	}
+}
+
+func TestFoundWhateverTheEnvironment(t *testing.T) {
+	list := newList()
+	hold(t, list, &memory{})
+	for _, name := range []string{"HOME", "TMPDIR", "XDG_RUNTIME_DIR", "XDG_STATE_HOME", "USERPROFILE", "LOCALAPPDATA"} {
+		t.Setenv(name, filepath.Dir(list))
+	}
+	if find(t, list) == nil {
+		t.Error("the editor was not found")
+	}
+	if find(t, newList()) != nil {
+		t.Error("another list is held too")
+	}
+}
+
+func TestOneEditorHoldsAList(t *testing.T) {
+	list := newList()
+	hold(t, list, &memory{})
+	if _, err := Hold(list, os.Getpid(), &memory{}); !errors.Is(err, ErrHeld) {
+		t.Errorf("got %v, want ErrHeld", err)
+	}
+	Sweep(os.Getpid())
+	if find(t, list) == nil {
+		t.Error("a live claim was swept")
+	}
+}
+
+func TestHungCompanionIsSilent(t *testing.T) {
+	list := newList()
+	hold(t, list, &memory{hung: true})
+	if err := find(t, list).Apply(t.Context(), []Edit{{}}, Receipt{}); !errors.Is(err, ErrSilent) {
+		t.Errorf("got %v, want ErrSilent", err)
+	}
+}
+
+func TestDeadCompanionIsSilentUntilItsSuccessorComes(t *testing.T) {
+	for name, succeed := range map[string]func(list string){
+		"holding":  func(list string) { hold(t, list, &memory{}) },
+		"sweeping": func(string) { Sweep(os.Getpid()) },
+	} {
+		list := newList()
+		leaveClaim(t, list, os.Getpid())
+		if _, err := Find(t.Context(), list); !errors.Is(err, ErrSilent) {
+			t.Errorf("got %v, want ErrSilent", err)
+		}
+		succeed(list)
+		if _, err := Find(t.Context(), list); err != nil {
+			t.Errorf("after %s: %v", name, err)
+		}
+	}
+}
+
+func TestClaimOfAClosedEditorIsDropped(t *testing.T) {
+	editor := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$")
+	if err := editor.Run(); err != nil {
+		t.Fatal(err)
+	}
+	list := newList()
+	leaveClaim(t, list, editor.Process.Pid)
+	if find(t, list) != nil {
+		t.Error("the list is held")
+	}
+	if _, ok := readClaim(claimPath(list)); ok {
+		t.Error("the claim is still there")
+	}
+}
+
+func BenchmarkFindWithNoEditor(b *testing.B) {
+	list := newList()
+	for b.Loop() {
+		if buffer, err := Find(b.Context(), list); buffer != nil || err != nil {
+			b.Fatal(buffer, err)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package companion
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+	"time"
+)
+
+// Holder is the editor's side. Each context ends when the caller stops waiting.
+type Holder interface {
+	// Read returns nil where the buffer has nothing unsaved any more.
+	Read(ctx context.Context) (*Text, error)
+	// Apply returns false only where it is sure that nothing was applied, and an error where it cannot tell.
+	Apply(ctx context.Context, change Change) (bool, error)
+}
+
+// Hold sends every reader and writer of the list to holder, until release is called.
+// The editor is the id of the process that would start a new companion if this one died.
+func Hold(list string, editor int, holder Holder) (release func(), err error) {
+	if err := os.MkdirAll(folder(), 0o700); err != nil {
+		return nil, err
+	}
+	if err := checkPrivate(folder()); err != nil {
+		return nil, err
+	}
+	path := claimPath(list)
+	if earlier, ok := readClaim(path); ok {
+		if earlier.listening() {
+			return nil, ErrHeld
+		}
+		earlier.remove(path)
+	}
+
+	own := claim{Address: address(rand.Text()), Editor: editor}
+	listener, err := listen(own.Address)
+	if err != nil {
+		return nil, err
+	}
+	if err := own.write(path); err != nil {
+		_ = listener.Close()
+		if errors.Is(err, fs.ErrExist) {
+			return nil, ErrHeld
+		}
+		return nil, err
+	}
+	go accept(listener, holder)
+	return func() {
+		own.remove(path)
+		_ = listener.Close()
+	}, nil
+}
+
+func accept(listener net.Listener, holder Holder) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go answer(conn, holder)
+	}
+}
+
+// answer hangs up on any failure, which the caller takes as silence.
+func answer(conn net.Conn, holder Holder) {
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(2 * Patience))
+	var asked request
+	if json.NewDecoder(conn).Decode(&asked) != nil {
+		return
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), asked.Deadline)
+	defer cancel()
+
+	var reply response
+	var err error
+	if asked.Change == nil {
+		reply.Text, err = holder.Read(ctx)
+	} else {
+		reply.Applied, err = holder.Apply(ctx, *asked.Change)
+	}
+	if err == nil {
+		_ = json.NewEncoder(conn).Encode(reply)
+	}
+}
