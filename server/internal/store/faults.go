@@ -20,6 +20,7 @@ var (
 var (
 	errFolder         = errors.New("it is a folder, not a file; rename the folder or name another list")
 	errSpecial        = errors.New("it is not a regular file; remove it or name another list")
+	errBeingSaved     = errors.New("another program keeps it open for writing; close it there and try again")
 	errReadOnlyFolder = errors.New("its folder is read-only; make the folder writable and try again")
 )
 
@@ -41,13 +42,15 @@ func explain(verb, path string, err error) error {
 	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 }
 
+var inUsePatience = 2 * time.Second
+
 // whileInUse repeats try while another program's open handle is in the way. On
 // Windows any reader, indexer or virus scanner can be.
 func whileInUse(try func() error) error {
-	const patience, longestPause = 2 * time.Second, 50 * time.Millisecond
+	const longestPause = 50 * time.Millisecond
 	start := time.Now()
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
-		if err := try(); err == nil || !isInUse(err) || time.Since(start) > patience {
+		if err := try(); err == nil || !isInUse(err) || time.Since(start) > inUsePatience {
 			return err
 		}
 		time.Sleep(pause)

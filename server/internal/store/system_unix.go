@@ -35,20 +35,14 @@ func lockFolder(folder string, wait bool) (unlock func(), err error) {
 	case err != nil:
 		unlock()
 		return nil, err
-	case wait && !isAt(dir, folder): // a branch switch made the folder anew meanwhile
-		unlock()
-		return lockFolder(folder, wait)
+	case wait:
+		locked, _ := dir.Stat()
+		if now, _ := os.Stat(folder); !os.SameFile(locked, now) { // a branch switch made it anew meanwhile
+			unlock()
+			return lockFolder(folder, wait)
+		}
 	}
 	return unlock, nil
-}
-
-func isAt(file *os.File, path string) bool {
-	opened, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	current, err := os.Stat(path)
-	return err == nil && os.SameFile(opened, current)
 }
 
 func rename(from, to string) error { return unix.Rename(from, to) }
@@ -76,7 +70,7 @@ func copyOwner(to *os.File, from fs.FileInfo) {
 	}
 }
 
-func isInUse(error) bool { return false }
+func isInUse(err error) bool { return errors.Is(err, errBeingSaved) }
 
 func cureFor(err error) string {
 	switch {

@@ -55,8 +55,15 @@ func (l *Lock) replace(old Snapshot, data []byte) error {
 		return err
 	}
 	sibling := filepath.Join(folder, siblingName)
-	if err = writeSibling(sibling, data, original); err == nil {
-		err = ifUnchanged(l.path, old, func() error { return rename(sibling, l.path) })
+	written, err := writeSibling(sibling, data, original)
+	if err == nil {
+		err = ifUnchanged(l.path, old, func() error {
+			// The lock may not reach another machine that shares this folder.
+			if !isAt(written, sibling) {
+				return ErrChanged
+			}
+			return rename(sibling, l.path)
+		})
 	}
 	if err != nil {
 		_ = os.Remove(sibling) // else the next write sweeps it
@@ -85,27 +92,30 @@ func writable(path string) (fs.FileInfo, error) {
 	return info, nil
 }
 
-func writeSibling(path string, data []byte, original fs.FileInfo) (err error) {
+func writeSibling(path string, data []byte, original fs.FileInfo) (fs.FileInfo, error) {
 	mode := fs.FileMode(0o666)
 	if original != nil {
 		mode = original.Mode().Perm()
 	}
 	file, err := createAfresh(path, mode)
 	if errors.Is(err, fs.ErrPermission) {
-		return errReadOnlyFolder
+		return nil, errReadOnlyFolder
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
+	defer file.Close() // Sync reports what Close could
 	if original != nil {
 		copyOwner(file, original)
 		_ = file.Chmod(original.Mode()) // undoes the umask; FAT and some shares have no modes
 	}
 	if _, err := file.Write(data); err != nil {
-		return err
+		return nil, err
 	}
-	return file.Sync()
+	if err := file.Sync(); err != nil {
+		return nil, err
+	}
+	return file.Stat()
 }
 
 // createAfresh sweeps what is at path and never writes through it: it could be
@@ -120,24 +130,4 @@ func createAfresh(path string, mode fs.FileMode) (*os.File, error) {
 		return nil, err
 	}
 	return os.OpenFile(path, flag, mode)
-}
-
-// ifUnchanged runs commit if the file still is old. Editors ignore our lock, so
-// each attempt looks again.
-func ifUnchanged(path string, old Snapshot, commit func() error) error {
-	return whileInUse(func() error {
-		file, _, err := openRegular(path, os.O_RDONLY)
-		switch {
-		case err == nil:
-			same := old.Exists && holds(file, old.Data)
-			if _ = file.Close(); !same {
-				return ErrChanged
-			}
-		case !errors.Is(err, fs.ErrNotExist):
-			return err
-		case old.Exists:
-			return ErrChanged
-		}
-		return commit()
-	})
 }

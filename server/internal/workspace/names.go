@@ -14,7 +14,8 @@ func (w *Workspace) isListName(relative string) bool {
 		return false
 	}
 	name := parts[len(parts)-1]
-	if name == "todo.md" || name == "tasks.md" || strings.EqualFold(relative, path.Clean(filepath.ToSlash(w.config.File))) {
+	isDefault := w.config.File != "" && sameName(relative, w.config.File) // of a worktree
+	if name == "todo.md" || name == "tasks.md" || isDefault {
 		return true
 	}
 	return slices.ContainsFunc(w.config.Lists, func(glob string) bool {

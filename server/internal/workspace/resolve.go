@@ -51,7 +51,8 @@ func (w *Workspace) find(roots []root, file string) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	if isFolder(named) && !isMarkdown(named) {
+	isRoot := slices.ContainsFunc(roots, func(r root) bool { return sameName(r.dir, named) })
+	if isRoot || isFolder(named) && !isMarkdown(named) {
 		named = w.listOfFolder(roots, named)
 	}
 	link, target, err := locate(named)
@@ -93,7 +94,6 @@ func (w *Workspace) expand(roots []root, file string) (string, error) {
 		}
 		return filepath.Clean(file), nil
 	}
-	inFirst := filepath.Join(roots[0].dir, file)
 	for _, r := range roots {
 		rest, inside := within(filepath.FromSlash(r.name), file)
 		if !inside || strings.HasPrefix(filepath.ToSlash(file), "./") {
@@ -104,7 +104,7 @@ func (w *Workspace) expand(roots []root, file string) (string, error) {
 			return filepath.Join(r.dir, rest), nil
 		}
 	}
-	return inFirst, nil
+	return filepath.Join(roots[0].dir, file), nil
 }
 
 func (w *Workspace) listOfFolder(roots []root, dir string) string {

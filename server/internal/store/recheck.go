@@ -1,0 +1,45 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"runtime"
+)
+
+// ifUnchanged runs commit if the file still is old. Editors ignore our lock, so
+// each attempt looks again, and as late as it can.
+func ifUnchanged(path string, old Snapshot, commit func() error) error {
+	return whileInUse(func() error {
+		file, info, err := openRegular(path, os.O_RDONLY)
+		switch missing := errors.Is(err, fs.ErrNotExist); {
+		case missing && !old.Exists:
+			return commit()
+		case missing:
+			return ErrChanged
+		case err != nil:
+			return err
+		}
+		undisturbed, err := watchForWriters(file)
+		if err == nil && (!old.Exists || !holds(file, old.Data) || !isAt(info, path) || !undisturbed()) {
+			err = ErrChanged
+		}
+		if err != nil {
+			_ = file.Close()
+			return err
+		}
+		if runtime.GOOS == "windows" {
+			_ = file.Close() // an open file cannot be replaced there
+		} else {
+			// The last close frees the old file's blocks, which no reply needs to wait for.
+			defer func() { go file.Close() }()
+		}
+		return commit()
+	})
+}
+
+// isAt reports whether path still names the file, and that has kept its size.
+func isAt(file fs.FileInfo, path string) bool {
+	now, err := os.Lstat(path)
+	return err == nil && os.SameFile(file, now) && file.Size() == now.Size()
+}

@@ -1,0 +1,38 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"testing"
+
+	"ticklist/server/test/harness"
+)
+
+func TestASaveInPlaceThatHasBegunIsNotCutOff(t *testing.T) {
+	shorten(t, &inUsePatience)
+	_, list := harness.Project(t, "old\n")
+	editor, err := os.Create(list)
+	harness.Check(t, err)
+	defer editor.Close()
+	if err := mustAcquire(t, list).Replace(mustRead(t, list), []byte("ours\n")); !errors.Is(err, errBeingSaved) {
+		t.Errorf("got %v", err)
+	}
+	_, err = editor.WriteString("saved\n")
+	harness.Check(t, err)
+	wantContent(t, list, "saved\n")
+}
+
+func TestAWriterWhoComesDuringTheRecheckIsSeen(t *testing.T) {
+	_, list := harness.Project(t, "old\n")
+	file, err := os.Open(list)
+	harness.Check(t, err)
+	defer file.Close()
+	undisturbed, err := watchForWriters(file)
+	if err != nil || !undisturbed() {
+		t.Fatalf("disturbed by nobody (%v)", err)
+	}
+	if _, err := os.OpenFile(list, os.O_WRONLY|syscall.O_NONBLOCK, 0); !errors.Is(err, syscall.EAGAIN) || undisturbed() {
+		t.Errorf("the writer went unseen (%v)", err)
+	}
+}
