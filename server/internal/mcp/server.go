@@ -49,6 +49,8 @@ type Caller struct {
 	Apps bool
 }
 
+const idLength = 12
+
 // A Server answers MCP requests on one transport.
 type Server struct {
 	config Config
@@ -63,7 +65,7 @@ type Server struct {
 func NewServer(config Config) *Server {
 	return &Server{
 		config:   config,
-		id:       rand.Text()[:12],
+		id:       rand.Text()[:idLength],
 		writing:  make(chan struct{}, 1),
 		notifier: notifier{watch: config.Watch, listeners: map[*listener]struct{}{}},
 	}

@@ -1,0 +1,122 @@
+package mcp
+
+import (
+	"crypto/rand"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// maxSessions exceeds maxStreams, so there is always one without a stream to evict.
+const maxSessions = 1024
+
+type httpSession struct {
+	*session
+	// key is the Mcp-Session-Id. It differs from the id, which handlers may write down.
+	key string
+
+	// Guarded by sessions.mu.
+	lastUsed time.Time
+	// endStream is closed to end the session's open stream; nil without one.
+	endStream chan struct{}
+}
+
+// sessions holds the legacy HTTP sessions. Many clients never send DELETE, so
+// past the limit the one unused for longest goes; its client starts a new one.
+type sessions struct {
+	notifier *notifier
+	mu       sync.Mutex
+	byID     map[string]*httpSession
+}
+
+func (all *sessions) add(s *httpSession) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if len(all.byID) == maxSessions {
+		var oldest *httpSession
+		for _, other := range all.byID {
+			if other.endStream == nil && (oldest == nil || other.lastUsed.Before(oldest.lastUsed)) {
+				oldest = other
+			}
+		}
+		all.removeLocked(oldest)
+	}
+	s.lastUsed = time.Now()
+	all.byID[s.key] = s
+	all.notifier.add(s.listener)
+}
+
+func (all *sessions) find(key string) *httpSession {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	s := all.byID[key]
+	if s != nil {
+		s.lastUsed = time.Now()
+	}
+	return s
+}
+
+func (all *sessions) removeLocked(s *httpSession) {
+	delete(all.byID, s.key)
+	all.notifier.remove(s.listener)
+	s.endStreamLocked()
+}
+
+func (s *httpSession) endStreamLocked() {
+	if s.endStream != nil {
+		close(s.endStream)
+		s.endStream = nil
+	}
+}
+
+// openStream replaces the session's stream: a client that reconnects has lost
+// the old one, and each notice goes to one stream only.
+func (all *sessions) openStream(s *httpSession) (ended <-chan struct{}, closeStream func()) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	s.endStreamLocked()
+	own := make(chan struct{})
+	s.endStream = own
+	return own, func() {
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		if s.endStream == own {
+			s.endStream, s.lastUsed = nil, time.Now()
+		}
+	}
+}
+
+func (t *httpTransport) initialize(w http.ResponseWriter, r *http.Request, c *call) (_ *reply, status int) {
+	c.session = newSession(rand.Text()[:idLength])
+	answer := t.server.dispatch(r.Context(), c)
+	if answer.Error == nil {
+		opened := &httpSession{session: c.session, key: rand.Text()}
+		t.sessions.add(opened)
+		w.Header().Set(headerSession, opened.key)
+	}
+	return answer, http.StatusOK
+}
+
+// requireSession has answered the request if it returns nil.
+func (t *httpTransport) requireSession(w http.ResponseWriter, r *http.Request) *httpSession {
+	key := r.Header.Get(headerSession)
+	if key == "" {
+		w.Header().Set("Allow", http.MethodPost)
+		refuse(w, http.StatusMethodNotAllowed, "", "%s needs the Mcp-Session-Id from initialize; requests go by POST", r.Method)
+		return nil
+	}
+	s := t.sessions.find(key)
+	if s == nil {
+		refuse(w, http.StatusNotFound, "", "The session has ended; send initialize without an Mcp-Session-Id")
+	}
+	return s
+}
+
+func (t *httpTransport) delete(w http.ResponseWriter, r *http.Request) {
+	if s := t.requireSession(w, r); s != nil {
+		t.sessions.mu.Lock()
+		t.sessions.removeLocked(s)
+		t.sessions.mu.Unlock()
+		w.WriteHeader(http.StatusNoContent)
+	}
+}
