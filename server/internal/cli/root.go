@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -19,13 +20,6 @@ const (
 	exitUsage   = 2
 )
 
-// app holds the flags that every command shares.
-type app struct {
-	roots []string
-	file  string
-	lists []string
-}
-
 // usageError is wrong usage that only the command itself can see.
 type usageError struct{ error }
 
@@ -33,20 +27,24 @@ func usageErrorf(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
+// reportedError fails a command that has already printed its result.
+type reportedError struct{ error }
+
 // Run runs one command line and returns its exit code.
 func Run(args []string) int {
-	root := newRootCommand(&app{})
+	app := &app{out: newPrinter(os.Stdout)}
+	root := newRootCommand(app)
 	root.SetArgs(args)
 	started := watchStart(root)
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		return exitOK
 	}
-	fmt.Fprintln(os.Stderr, "ticklist:", err)
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage || !*started {
-		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		app.printError(fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath()))
 		return exitUsage
 	}
+	app.printError(err)
 	return exitRefused
 }
 
@@ -64,6 +62,7 @@ func newRootCommand(app *app) *cobra.Command {
 	flags.StringArrayVar(&app.roots, "root", nil, "workspace folder `DIR`; repeat for several")
 	flags.StringVar(&app.file, "file", "", "use the list at `PATH` instead of TODO.md")
 	flags.StringArrayVar(&app.lists, "lists", nil, "also allow lists that match `GLOB`; repeat for several")
+	flags.BoolVar(&app.out.json, "json", false, "print the result as JSON")
 
 	// One command a line.
 
@@ -83,4 +82,17 @@ func watchStart(root *cobra.Command) *bool {
 		}
 	}
 	return started
+}
+
+// arguments accepts exactly the named arguments, and says which are wanted.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return usageErrorf("%s needs %s", cmd.Name(), strings.Join(names[len(args):], " "))
+		case len(args) > len(names):
+			return usageErrorf("%s takes only %s: put quotes around several words", cmd.Name(), strings.Join(names, " "))
+		}
+		return nil
+	}
 }

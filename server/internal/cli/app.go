@@ -1,0 +1,17 @@
+package cli
+
+import (
+	"ticklist/server/internal/workspace"
+)
+
+// app holds what every command shares: the root's flags and standard output.
+type app struct {
+	roots []string
+	file  string
+	lists []string
+	out   *printer
+}
+
+func (a *app) workspace() (*workspace.Workspace, error) {
+	return workspace.New(workspace.Config{Roots: a.roots, File: a.file, Lists: a.lists})
+}
