@@ -1,0 +1,43 @@
+// Generate writes schema.json and types.ts from the exported types and string
+// constants of package shared. It reads source text, so a new type needs no
+// registration and keeps its comments. It must never know what a type means.
+package main
+
+//go:generate go run .
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"path/filepath"
+)
+
+// sharedDir is relative to this folder, where go generate and go test run.
+const sharedDir = ".."
+
+const notice = "Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT."
+
+func main() {
+	files, err := generate(sharedDir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(sharedDir, name), []byte(text), 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// generate returns the text of each generated file, by name.
+func generate(dir string) (map[string]string, error) {
+	wire, err := readPackage(dir)
+	if err != nil {
+		return nil, err
+	}
+	schema, err := json.MarshalIndent(wire.schema, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"schema.json": string(schema) + "\n", "types.ts": typeScript(wire)}, nil
+}

@@ -1,0 +1,1 @@
+// Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
