@@ -5,6 +5,7 @@ import path from "node:path";
 import { build } from "esbuild";
 import { bundleOptions, compileBinary, dist } from "./compile";
 import { checkout, main } from "./run";
+import { writeSample } from "./sample";
 import { hostTarget } from "./targets";
 
 const sources = ["extension/src", "server", "shared"];
@@ -29,5 +30,8 @@ function keepBuilding(): void {
   for (const folder of sources) watch(path.join(checkout, folder), { recursive: true }, () => quiet.refresh());
 }
 
-if (process.argv.includes("--watch")) keepBuilding();
-else main(buildAll);
+main(async () => {
+  await writeSample();
+  if (process.argv.includes("--watch")) keepBuilding();
+  else await buildAll();
+});

@@ -7,14 +7,19 @@ import { checkout, need, run } from "./run";
 import type { Target } from "./targets";
 
 export const dist = path.join(checkout, "dist");
+export const mainPackage = "./server/cmd/ticklist";
+
+export function goEnv(target: Target): NodeJS.ProcessEnv {
+  return { ...process.env, CGO_ENABLED: "0", GOOS: target.goos, GOARCH: target.goarch };
+}
 
 /** Compiles the binary into a folder and returns its path. A debug build keeps the symbols and paths that Delve needs. */
 export async function compileBinary(target: Target, folder: string, { debug = false } = {}): Promise<string> {
   const output = path.join(folder, target.binary);
   const version = `-X ticklist/server/internal/cli.version=${manifest.version}`;
   const flags = debug ? ["-gcflags=all=-N -l", `-ldflags=${version}`] : ["-trimpath", `-ldflags=-s -w ${version}`];
-  await run(need("go", "Install Go 1.26 or later."), ["build", ...flags, "-o", output, "./server/cmd/ticklist"], {
-    env: { ...process.env, CGO_ENABLED: "0", GOOS: target.goos, GOARCH: target.goarch },
+  await run(need("go", "Install Go 1.26 or later."), ["build", ...flags, "-o", output, mainPackage], {
+    env: goEnv(target),
   });
   return output;
 }

@@ -1,8 +1,9 @@
 // Runs the programs that the scripts are made of.
 
-import { spawn, type SpawnOptions } from "node:child_process";
+import type { SpawnOptions } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
+import spawn from "cross-spawn";
 import which from "which";
 
 export const checkout = path.resolve(__dirname, "../..");

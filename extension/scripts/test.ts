@@ -32,6 +32,11 @@ const steps: Record<string, Step> = {
   async tokens() {
     await run("tsx", ["server/bench/tokens.ts"], { env: await builtEnv() });
   },
+  async packages() {
+    need("unzip", "Install unzip.");
+    await run("tsx", ["extension/scripts/release.ts"]);
+    await run("node", ["--test", "--test-reporter=spec", "extension/test/packages/packages.test.mjs"]);
+  },
   async clients(args) {
     await runOffline("server/test/clients", args);
   },

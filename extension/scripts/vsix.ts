@@ -7,6 +7,7 @@ import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import manifest from "../../package.json";
 import { bundleOptions, compileBinary, dist } from "./compile";
+import { binaryNotices, bundleNotices, noticesName } from "./notices";
 import { checkout } from "./run";
 import type { Target } from "./targets";
 
@@ -31,13 +32,14 @@ export async function packageExtension(target: Target): Promise<{ vsix: string; 
   const stage = await mkdtemp(path.join(os.tmpdir(), "ticklist-vsix-"));
   try {
     await mkdir(path.join(stage, "dist"));
-    await build(bundleOptions(path.join(stage, "dist")));
+    const { metafile } = await build({ ...bundleOptions(path.join(stage, "dist")), metafile: true });
+    await writeFile(path.join(stage, noticesName), binaryNotices(target) + bundleNotices(metafile));
     await cp(binary, path.join(stage, "dist/bin", target.binary));
     await cp(path.join(checkout, "extension/assets"), path.join(stage, "extension/assets"), { recursive: true });
     await cp(path.join(checkout, "extension/README.md"), path.join(stage, "README.md"));
     await cp(path.join(checkout, "LICENSE"), path.join(stage, "LICENSE"));
     const shipped = Object.fromEntries(Object.entries(manifest).filter(([field]) => !developmentFields.has(field)));
-    const files = ["dist", "extension", "README.md", "LICENSE"];
+    const files = ["dist", "extension", "README.md", "LICENSE", noticesName];
     await writeFile(path.join(stage, "package.json"), JSON.stringify({ ...shipped, files }, null, 2));
     await createVSIX({
       cwd: stage,

@@ -29,7 +29,7 @@ export class Chat {
   /** Wakes Copilot on the scripted model, which needs no account. */
   async start() {
     const editor = this.#editor;
-    await editor.vscode(async (vscode) => void (await vscode.lm.selectChatModels({ vendor: "scripted" })));
+    await editor.vscode((vscode) => vscode.lm.selectChatModels({ vendor: "scripted" }));
     await editor.palette("Chat: Manage Language Models");
     await eventually(async () => {
       assert.ok(await editor.vscode((vscode) => vscode.extensions.getExtension("GitHub.copilot-chat")?.isActive));

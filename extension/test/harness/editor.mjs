@@ -65,7 +65,7 @@ export class Editor {
   /** Does something that starts a new extension host, such as a reload, and waits until Ticklist is active in it. */
   async restarting(action) {
     await Promise.all([once(this.#probeSocket, "connection", { signal: AbortSignal.timeout(2 * patience) }), action()]);
-    await this.vscode(async (vscode) => void (await vscode.extensions.getExtension("ticklist.ticklist").activate()));
+    await this.vscode((vscode) => vscode.extensions.getExtension("ticklist.ticklist").activate());
   }
 
   #adoptProbe(socket) {
@@ -81,7 +81,9 @@ export class Editor {
 
   /** Runs a command by its id, and waits for it to end. */
   command(...idAndArguments) {
-    return this.vscode(async (vscode, args) => void (await vscode.commands.executeCommand(...args)), idAndArguments);
+    return this.vscode(async (vscode, args) => {
+      await vscode.commands.executeCommand(...args);
+    }, idAndArguments);
   }
 
   /** Runs a command as a person does, by its title. */
