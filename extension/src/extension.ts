@@ -4,8 +4,13 @@ import * as vscode from "vscode";
 import { Launcher } from "./launch";
 import { registerMcpServer } from "./mcp";
 import { openList } from "./open";
+import { registerInstallCommand } from "./path";
 
 export function activate(context: vscode.ExtensionContext): void {
   const launcher = new Launcher(context);
-  context.subscriptions.push(registerMcpServer(launcher), vscode.commands.registerCommand("ticklist.open", openList));
+  context.subscriptions.push(
+    registerMcpServer(launcher),
+    registerInstallCommand(context),
+    vscode.commands.registerCommand("ticklist.open", openList),
+  );
 }
