@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
+import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
 import { foldersOnDisk, listSettings } from "./launch";
@@ -27,7 +28,7 @@ async function chooseFolder(): Promise<vscode.WorkspaceFolder | undefined> {
 
 async function listIn(folder: string): Promise<string> {
   const { file } = listSettings();
-  if (file) return path.resolve(folder, file);
+  if (file) return path.resolve(folder, file.replace(/^~(?=[\\/])/, os.homedir));
   const names = (await readdir(folder)).filter((name) => name.toLowerCase() === "todo.md");
   return path.join(folder, names.toSorted()[0] ?? "TODO.md");
 }

@@ -7,13 +7,12 @@ import { copyFile, mkdir, readFile, rename, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { binaryName, binaryPath, findBinary } from "./binary";
+import { binaryName, findBinary, type Binary } from "./binary";
 
 /** The copy that the command made, remembered so that an update replaces it and never a binary of the user's own. */
 interface Installed {
   sha256: string;
-  /** The extension version that it came from. */
-  version: string;
+  build: string;
 }
 
 const installedKey = "installedCommand";
@@ -33,12 +32,12 @@ export function registerInstallCommand(context: vscode.ExtensionContext): vscode
 }
 
 async function install(context: vscode.ExtensionContext): Promise<void> {
-  await findBinary(context);
+  const binary = await findBinary(context);
   if (existsSync(file) && !(await isOurCopy(context))) {
     if (!(await vscode.window.showWarningMessage(`${file} exists already. Replace it?`, { modal: true }, "Replace")))
       return;
   }
-  await copyBinary(context);
+  await copyBinary(context, binary);
 
   if (process.env.PATH?.split(path.delimiter).some((entry) => path.relative(entry, folder) === "")) {
     void vscode.window.showInformationMessage(`The ticklist command is installed in ${folder}.`);
@@ -52,28 +51,26 @@ async function install(context: vscode.ExtensionContext): Promise<void> {
 
 async function followUpdate(context: vscode.ExtensionContext): Promise<void> {
   const installed = context.globalState.get<Installed>(installedKey);
-  if (installed && installed.version !== versionOf(context) && (await isOurCopy(context))) await copyBinary(context);
+  if (!installed) return;
+  const binary = await findBinary(context);
+  if (installed.build !== binary.build && (await isOurCopy(context))) await copyBinary(context, binary);
 }
 
 async function isOurCopy(context: vscode.ExtensionContext): Promise<boolean> {
   return existsSync(file) && context.globalState.get<Installed>(installedKey)?.sha256 === (await sha256Of(file));
 }
 
-async function copyBinary(context: vscode.ExtensionContext): Promise<void> {
+async function copyBinary(context: vscode.ExtensionContext, binary: Binary): Promise<void> {
   await mkdir(folder, { recursive: true });
   // A running binary cannot be written to, but on Unix it can be renamed over.
   const sibling = `${file}.${process.pid}.new`;
   try {
-    await copyFile(binaryPath(context), sibling);
+    await copyFile(binary.path, sibling);
     await rename(sibling, file);
   } finally {
     await rm(sibling, { force: true });
   }
-  await context.globalState.update(installedKey, { sha256: await sha256Of(file), version: versionOf(context) });
-}
-
-function versionOf(context: vscode.ExtensionContext): string {
-  return (context.extension.packageJSON as { version: string }).version;
+  await context.globalState.update(installedKey, { sha256: await sha256Of(file), build: binary.build });
 }
 
 async function sha256Of(binary: string): Promise<string> {

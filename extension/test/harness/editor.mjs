@@ -97,6 +97,14 @@ export class Editor {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
   }
 
+  /** Starts the MCP servers as a first chat message would, and returns the names of their tools. */
+  startMcpServers() {
+    return this.vscode(async (vscode) => {
+      await vscode.commands.executeCommand("workbench.mcp.startServer", "*", { waitForLiveTools: true });
+      return vscode.lm.tools.map((tool) => tool.name).filter((name) => name.startsWith("mcp_"));
+    });
+  }
+
   /** Sets a user setting; `undefined` removes it. */
   configure(key, value) {
     return this.vscode((vscode, s) => vscode.workspace.getConfiguration().update(s.key, s.value, true), { key, value });
