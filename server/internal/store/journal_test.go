@@ -64,7 +64,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 	for _, entry := range want {
 		mustAppend(t, journal, entry)
 	}
-	wantContent(t, journal.path, fixture+fixture)
+	harness.WantContent(t, journal.path, fixture+fixture)
 }
 
 func TestEachListHasItsOwnJournal(t *testing.T) {

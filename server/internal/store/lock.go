@@ -90,7 +90,12 @@ func (l *Lock) take(ctx context.Context) error {
 
 // lockInTurn passes the turn on when the lock is released, or cannot be had.
 func lockInTurn(folder string, turn chan struct{}, wait bool) grant {
+	before := identify(folder)
 	unlock, err := lockFolder(folder, wait)
+	if err == nil && wait && !os.SameFile(before, identify(folder)) { // a branch switch made it anew meanwhile
+		unlock()
+		return lockInTurn(folder, turn, wait)
+	}
 	if err == nil {
 		return grant{unlock: func() { unlock(); <-turn }}
 	}

@@ -38,6 +38,16 @@ func ifUnchanged(path string, old Snapshot, commit func() error) error {
 	})
 }
 
+// identify is os.Stat for a later os.SameFile, or nil. Windows looks a file's
+// identity up at the first comparison, when its path may name another file.
+func identify(path string) fs.FileInfo {
+	info, _ := os.Stat(path)
+	if !os.SameFile(info, info) {
+		return nil
+	}
+	return info
+}
+
 // isAt reports whether path still names the file, and that has kept its size.
 func isAt(file fs.FileInfo, path string) bool {
 	now, err := os.Lstat(path)

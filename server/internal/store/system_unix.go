@@ -35,12 +35,6 @@ func lockFolder(folder string, wait bool) (unlock func(), err error) {
 	case err != nil:
 		unlock()
 		return nil, err
-	case wait:
-		locked, _ := dir.Stat()
-		if now, _ := os.Stat(folder); !os.SameFile(locked, now) { // a branch switch made it anew meanwhile
-			unlock()
-			return lockFolder(folder, wait)
-		}
 	}
 	return unlock, nil
 }

@@ -42,9 +42,9 @@ func (f *watchedFile) concerns(name string) bool {
 
 // looksChanged is the poll's cheap guess.
 func (f *watchedFile) looksChanged() bool {
-	now, err := os.Stat(f.spelled)
-	if err != nil || f.info == nil {
-		return (err == nil) != (f.info != nil)
+	now := identify(f.spelled)
+	if now == nil || f.info == nil {
+		return (now == nil) != (f.info == nil)
 	}
 	return now.Size() != f.info.Size() || now.Mode() != f.info.Mode() ||
 		!now.ModTime().Equal(f.info.ModTime()) || !os.SameFile(now, f.info)
@@ -57,7 +57,7 @@ func (f *watchedFile) refresh() bool {
 	}
 	before := f.content
 	f.suspect, f.content = false, fingerprint{}
-	f.info, _ = os.Stat(f.spelled)
+	f.info = identify(f.spelled)
 	if file, _, err := openRegular(f.spelled, os.O_RDONLY); err == nil {
 		defer file.Close()
 		buffer := chunks.Get().(*chunk)
@@ -96,7 +96,7 @@ func (f *watchedFile) trace() []string {
 // folder will be seen to appear.
 func nearestFolder(name string) (string, os.FileInfo) {
 	for folder := filepath.Dir(name); folder != name; name, folder = folder, filepath.Dir(folder) {
-		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+		if info := identify(folder); info != nil && info.IsDir() {
 			return folder, info
 		}
 	}

@@ -26,13 +26,6 @@ func mustAcquire(t testing.TB, path string) *Lock {
 	return lock
 }
 
-func wantContent(t *testing.T, path, want string) {
-	t.Helper()
-	if got := harness.Read(t, path); got != want {
-		t.Errorf("the file holds %q, want %q", got, want)
-	}
-}
-
 func TestReadSeesAChangeThatKeepsSizeAndTime(t *testing.T) {
 	original := strings.Repeat("- [ ] task\n", 20_000)
 	for _, offset := range []int{0, len(chunk{}) - 1, len(chunk{}), len(original) - 1} {
@@ -83,7 +76,7 @@ func TestOnlyReplaceCreatesTheFolder(t *testing.T) {
 	lock := mustAcquire(t, list)
 	harness.WantOnly(t, dir)
 	harness.Check(t, lock.Replace(Snapshot{}, []byte("new\n")))
-	wantContent(t, list, "new\n")
+	harness.WantContent(t, list, "new\n")
 	if _, err := lockFolder(filepath.Dir(list), false); !errors.Is(err, errHeld) {
 		t.Errorf("the new folder is not locked: %v", err)
 	}
@@ -128,7 +121,7 @@ func TestWritesSweepWhatACrashLeft(t *testing.T) {
 	lock := mustAcquire(t, list)
 	harness.Write(t, filepath.Join(dir, siblingName), "half of a longer cont")
 	harness.Check(t, lock.Replace(mustRead(t, list), []byte("new\n")))
-	wantContent(t, list, "new\n")
+	harness.WantContent(t, list, "new\n")
 	harness.WantOnly(t, dir, "TODO.md")
 
 	harness.Write(t, filepath.Join(dir, siblingName), "half")
@@ -145,5 +138,5 @@ func TestAReadOnlyFileIsRefusedEvenForRoot(t *testing.T) {
 			t.Errorf("got %v, want ErrReadOnly", err)
 		}
 	}
-	wantContent(t, list, "old\n")
+	harness.WantContent(t, list, "old\n")
 }

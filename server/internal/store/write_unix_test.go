@@ -36,8 +36,8 @@ func TestASymlinkInTheSiblingsPlaceIsNotFollowed(t *testing.T) {
 	_, other := harness.Project(t, "other\n")
 	harness.Check(t, os.Symlink(other, filepath.Join(dir, siblingName)))
 	harness.Check(t, mustAcquire(t, list).Replace(mustRead(t, list), []byte("new\n")))
-	wantContent(t, other, "other\n")
-	wantContent(t, list, "new\n")
+	harness.WantContent(t, other, "other\n")
+	harness.WantContent(t, list, "new\n")
 }
 
 func TestAPipeInTheFilesPlaceDoesNotBlock(t *testing.T) {

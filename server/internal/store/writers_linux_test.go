@@ -20,7 +20,7 @@ func TestASaveInPlaceThatHasBegunIsNotCutOff(t *testing.T) {
 	}
 	_, err = editor.WriteString("saved\n")
 	harness.Check(t, err)
-	wantContent(t, list, "saved\n")
+	harness.WantContent(t, list, "saved\n")
 }
 
 func TestAWriterWhoComesDuringTheRecheckIsSeen(t *testing.T) {

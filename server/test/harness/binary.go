@@ -12,6 +12,9 @@ import (
 	"testing"
 )
 
+// Product is the package of the ticklist command.
+const Product = "ticklist/server/cmd/ticklist"
+
 var binary string
 
 // Main is the TestMain of a package that uses the harness. It takes the binary
@@ -31,7 +34,7 @@ func runTests(m *testing.M) error {
 		}
 		defer os.RemoveAll(folder)
 		binary = filepath.Join(folder, "ticklist")
-		if err := Build(binary); err != nil {
+		if err := Build(Product, binary); err != nil {
 			return err
 		}
 	}
@@ -39,12 +42,12 @@ func runTests(m *testing.M) error {
 	return nil
 }
 
-// Build compiles ticklist to output, with further variables such as GOOS.
-func Build(output string, env ...string) error {
-	build := exec.Command("go", "build", "-trimpath", "-o", output, "ticklist/server/cmd/ticklist")
+// Build compiles a program to output, with further variables such as GOOS.
+func Build(program, output string, env ...string) error {
+	build := exec.Command("go", "build", "-trimpath", "-o", output, program)
 	build.Env = append(append(os.Environ(), "CGO_ENABLED=0"), env...)
 	if log, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("building ticklist: %w\n%s", err, log)
+		return fmt.Errorf("building %s: %w\n%s", program, err, log)
 	}
 	return nil
 }

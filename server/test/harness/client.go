@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -29,6 +30,14 @@ type Reply struct {
 
 // OK reports whether the server acknowledged the call.
 func (r Reply) OK() bool { return r.Err == nil && !r.IsError }
+
+// WantRefusal fails the test unless the tool failed, in words that name the cause.
+func (r Reply) WantRefusal(t testing.TB, words string) {
+	t.Helper()
+	if r.Err != nil || !r.IsError || !strings.Contains(r.Text, words) {
+		t.Errorf("got %.400q (isError %v, %v), want a refusal with %q", r.Text, r.IsError, r.Err, words)
+	}
+}
 
 // Message is one line from the server.
 type Message struct {

@@ -40,6 +40,14 @@ func Project(t testing.TB, content string) (dir, list string) {
 	return dir, list
 }
 
+// WantContent fails the test unless the file holds exactly want.
+func WantContent(t testing.TB, path, want string) {
+	t.Helper()
+	if got := Read(t, path); got != want {
+		t.Errorf("the file holds %.400q, want %.400q", got, want)
+	}
+}
+
 // WantOnly fails the test unless dir holds exactly these names, given in order.
 func WantOnly(t testing.TB, dir string, want ...string) {
 	t.Helper()
