@@ -9,20 +9,23 @@ import (
 type params struct {
 	Meta requestMeta `json:"_meta"`
 
-	ProtocolVersion string
-	Capabilities    capabilities
-	ClientInfo      clientInfo
+	ProtocolVersion string       `json:"protocolVersion"`
+	Capabilities    capabilities `json:"capabilities"`
+	ClientInfo      clientInfo   `json:"clientInfo"`
 
-	Name, URI, Cursor, Level string
-	Arguments                json.RawMessage
+	Name      string          `json:"name"`
+	URI       string          `json:"uri"`
+	Cursor    string          `json:"cursor"`
+	Level     string          `json:"level"`
+	Arguments json.RawMessage `json:"arguments"`
 
-	Ref      reference
-	Argument struct{ Name, Value string }
-	Context  struct{ Arguments map[string]string }
+	Ref      reference                             `json:"ref"`
+	Argument struct{ Name, Value string }          `json:"argument"`
+	Context  struct{ Arguments map[string]string } `json:"context"`
 
-	Notifications  *filter
-	RequestID      json.RawMessage
-	InputResponses map[string]json.RawMessage
+	Notifications  *filter                    `json:"notifications"`
+	RequestID      json.RawMessage            `json:"requestId"`
+	InputResponses map[string]json.RawMessage `json:"inputResponses"`
 }
 
 // A call is a request or notification whose era and sender are known.

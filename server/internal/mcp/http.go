@@ -45,7 +45,7 @@ func (s *Server) ServeStreamableHTTP(ctx context.Context, listener net.Listener,
 	defer s.notifier.stop(true)
 	t := &httpTransport{
 		server: s, limiter: rate.NewLimiter(rate.Inf, 0), closing: ctx.Done(),
-		sessions: sessions{notifier: &s.notifier, byID: map[string]*httpSession{}},
+		sessions: sessions{notifier: &s.notifier, byKey: map[string]*httpSession{}},
 		posts:    make(chan struct{}, maxPosts), streams: make(chan struct{}, maxStreams),
 	}
 	if options.CallsPerSecond > 0 {

@@ -26,15 +26,15 @@ type httpSession struct {
 type sessions struct {
 	notifier *notifier
 	mu       sync.Mutex
-	byID     map[string]*httpSession
+	byKey    map[string]*httpSession
 }
 
 func (all *sessions) add(s *httpSession) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if len(all.byID) == maxSessions {
+	if len(all.byKey) == maxSessions {
 		var oldest *httpSession
-		for _, other := range all.byID {
+		for _, other := range all.byKey {
 			if other.endStream == nil && (oldest == nil || other.lastUsed.Before(oldest.lastUsed)) {
 				oldest = other
 			}
@@ -42,14 +42,14 @@ func (all *sessions) add(s *httpSession) {
 		all.removeLocked(oldest)
 	}
 	s.lastUsed = time.Now()
-	all.byID[s.key] = s
+	all.byKey[s.key] = s
 	all.notifier.add(s.listener)
 }
 
 func (all *sessions) find(key string) *httpSession {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	s := all.byID[key]
+	s := all.byKey[key]
 	if s != nil {
 		s.lastUsed = time.Now()
 	}
@@ -57,7 +57,7 @@ func (all *sessions) find(key string) *httpSession {
 }
 
 func (all *sessions) removeLocked(s *httpSession) {
-	delete(all.byID, s.key)
+	delete(all.byKey, s.key)
 	all.notifier.remove(s.listener)
 	s.endStreamLocked()
 }

@@ -109,12 +109,13 @@ func oversized(head, tail []byte) message {
 type reply struct {
 	JSONRPC string          `json:"jsonrpc"`
 	ID      json.RawMessage `json:"id,omitempty"`
-	Result  any             `json:"result,omitempty"`
+	Result  json.RawMessage `json:"result,omitempty"`
 	Error   *jsonrpc2.Error `json:"error,omitempty"`
 }
 
+// success encodes at once, while dispatch can still recover from a result that is not JSON.
 func success(id string, result object) *reply {
-	return &reply{JSONRPC: "2.0", ID: json.RawMessage(id), Result: result}
+	return &reply{JSONRPC: "2.0", ID: json.RawMessage(id), Result: mustEncode(result)}
 }
 
 func failure(id string, err error) *reply {

@@ -24,6 +24,7 @@ type roots struct {
 	folders  []string
 	// fetched is closed once the newest roots/list is answered or given up.
 	fetched chan struct{}
+	asked   uint64
 }
 
 type rootsResult struct{ Roots []struct{ URI string } }
@@ -37,6 +38,8 @@ func (r *roots) refresh(ctx context.Context, conn *jsonrpc2.Conn, offered bool) 
 	}
 	earlier, fetched := r.fetched, make(chan struct{})
 	r.fetched = fetched
+	r.asked++
+	id := jsonrpc2.PickID(jsonrpc2.ID{Num: r.asked}) // from 1: a careless client takes id 0 for none
 	go func() {
 		defer r.notifier.start()
 		defer close(fetched)
@@ -46,7 +49,7 @@ func (r *roots) refresh(ctx context.Context, conn *jsonrpc2.Conn, offered bool) 
 		ctx, cancel := context.WithTimeout(ctx, rootsPatience)
 		defer cancel()
 		var result rootsResult
-		if err := conn.Call(ctx, "roots/list", nil, &result); err != nil {
+		if err := conn.Call(ctx, "roots/list", nil, &result, id); err != nil {
 			log.Printf("the client did not name its roots, so the workspace stays as it is: %v", err)
 			return
 		}
