@@ -1,0 +1,168 @@
+package todo
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+)
+
+// Addition is one new task by Name, or many as a nested Markdown list in Outline.
+type Addition struct {
+	Name, Outline string
+	Notes         string // for the named task, or the outline's first
+	Place         Place
+}
+
+// Add writes new tasks in the style of their neighbours. The change's Tasks are all the new ones.
+func (d *Doc) Add(a Addition) (Change, error) {
+	shapes, err := a.read()
+	if err != nil {
+		return Change{}, err
+	}
+	to, err := d.resolve(a.Place)
+	if err != nil {
+		return Change{}, err
+	}
+	var nesting nestingStyle
+	if len(shapes) > 1 {
+		nesting = d.nestingNear(max(to.task(), 0))
+	}
+	var entries []entry
+	for _, tree := range trees(shapes) {
+		entries = append(entries, entry{tree, func(s style, cautious bool) []string { return writeTree(nil, tree, s, nesting, cautious) }})
+	}
+	w := d.draft()
+	at, err := w.insert(entries, to)
+	if err != nil {
+		return Change{}, err
+	}
+	change := w.finish()
+	added := change.After.between(at, at+len(shapes))
+	for t := range added {
+		change.Tasks = append(change.Tasks, t)
+	}
+	if some(added, func(t Task) bool { return t.is(hasNeeds | hasLabel) }) {
+		if err := refuseNewCycle(d, change.After, change.Tasks); err != nil {
+			return Change{}, err
+		}
+	}
+	return change, nil
+}
+
+// read gives the new tasks. An outline's leading heading becomes the addition's section.
+func (a *Addition) read() ([]shape, error) {
+	notes, err := cleanNote(a.Notes)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.Name != "" && a.Outline != "":
+		return nil, Refuse("Both a name and an outline were given. Give a name for one task, or an outline for several.")
+	case a.Outline == "":
+		name, err := cleanName(a.Name)
+		return []shape{{mark: markFor(Open), text: name, notes: notes}}, err
+	}
+	shapes, heading, err := readOutline(a.Outline)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return nil, Refuse("In outline: %s", refusal.Reason)
+	}
+	if heading != "" && a.Place != (Place{}) && !sameBareTitle(heading, a.Place.Section) {
+		return nil, Refuse("The outline starts with the heading %q, but another place was given too. Leave one of them out.", Excerpt(heading))
+	}
+	if a.Place == (Place{}) {
+		a.Place.Section = heading
+	}
+	shapes[0].notes = strings.TrimSpace(shapes[0].notes + "\n" + notes)
+	return shapes, nil
+}
+
+func readOutline(outline string) (shapes []shape, heading string, err error) {
+	d, err := Parse(dedentAll([]byte(outline)))
+	if err != nil {
+		return nil, "", err
+	}
+	covered := bomLength(d.src)
+	if len(d.headings) > 0 && skipBlanks(d.src, covered, 0) == d.headings[0].offset() {
+		heading, covered = d.Sections()[0].Title(), d.headings[0].end()
+	}
+	for t := range d.Tasks() {
+		if t.Depth() == 0 {
+			if skipBlanks(d.src, covered, 0) < t.start() {
+				break
+			}
+			covered = t.end()
+		}
+		added, err := t.asNew()
+		if err != nil {
+			return nil, "", err
+		}
+		shapes = append(shapes, added)
+	}
+	if stray := skipBlanks(d.src, covered, 0); stray < len(d.src) {
+		return nil, "", Refuse(`Line %d (%q) is not in a list item. Start each task with "- ", indent its notes, and add each section in a call of its own.`,
+			lineNumber(d.src, stray), Excerpt(string(d.src[stray:lineEnd(d.src, stray)])))
+	}
+	if len(shapes) == 0 {
+		return nil, "", Refuse(`There is no task. Start each one with "- ".`)
+	}
+	return shapes, heading, nil
+}
+
+// asNew is how a task of an outline is to be added: with a box, whether it has one or not.
+func (t Task) asNew() (shape, error) {
+	added := t.shape()
+	if t.Status() == Other {
+		return added, Refuse("Line %d has the mark %s. Use [ ], [/] or [x].", t.Line(), added.mark.box())
+	}
+	added.mark = markFor(t.Status())
+	var err error
+	if added.text, err = cleanName(added.text); err == nil {
+		added.notes, err = cleanNote(added.notes)
+	}
+	return added, err
+}
+
+// dedentAll takes the first line's indentation off every line, as a pasted outline needs.
+func dedentAll(text []byte) []byte {
+	start := skipBlanks(text, 0, 0)
+	margin := text[start : len(text)-len(bytes.TrimLeft(text[start:], " \t"))]
+	var dedented []byte
+	for line := range bytes.Lines(text) {
+		dedented = append(dedented, bytes.TrimPrefix(line, margin)...)
+	}
+	return dedented
+}
+
+// trees splits shapes into the outermost ones, each with its subtasks.
+func trees(shapes []shape) [][]shape {
+	var split [][]shape
+	for start, i := 0, 1; i <= len(shapes); i++ {
+		if i == len(shapes) || shapes[i].depth == shapes[0].depth {
+			split, start = append(split, shapes[start:i]), i
+		}
+	}
+	return split
+}
+
+func writeTree(lines []string, tree []shape, s style, nesting nestingStyle, cautious bool) []string {
+	root := tree[0]
+	lines = append(lines, s.String()+root.mark.box()+" "+root.text)
+	if root.notes != "" {
+		notes := noteLines(root.notes, true)
+		if cautious {
+			notes = escapeAll(root.notes)
+		}
+		lines = append(lines, indent(notes, s.inside())...)
+	}
+	if len(tree) == 1 {
+		return lines
+	}
+	lines = append(lines, blanks(s, nesting.gap)...)
+	child := nesting.under(s)
+	if root.notes != "" {
+		child.prefix = s.inside() // level with any bullets among the notes
+	}
+	for _, subtree := range trees(tree[1:]) {
+		lines, child = writeTree(lines, subtree, child, nesting, cautious), child.next()
+	}
+	return lines
+}

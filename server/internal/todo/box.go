@@ -1,0 +1,138 @@
+package todo
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Status is how far a task has come.
+type Status int
+
+// Other stands for the marks on whose meaning tools disagree. It counts as not done.
+const (
+	Open Status = iota
+	Doing
+	Done
+	Other
+)
+
+func (s Status) String() string { return [...]string{"open", "doing", "done", "other"}[s] }
+
+// ParseStatus reads one of the statuses that Ticklist writes.
+func ParseStatus(name string) (Status, error) {
+	for _, status := range []Status{Open, Doing, Done} {
+		if strings.EqualFold(name, status.String()) {
+			return status, nil
+		}
+	}
+	return Open, Refuse("%q is not a status. Use open, doing or done.", Excerpt(name))
+}
+
+// mark is the character inside a box.
+type mark uint16
+
+const noBox mark = 0
+
+func markFor(status Status) mark { return [...]mark{' ', '/', 'x'}[status] }
+
+func (m mark) String() string { return string(rune(m)) }
+
+func (m mark) box() string { return "[" + m.String() + "]" }
+
+func statusOf(m mark) Status {
+	switch m {
+	case ' ', '\u00a0':
+		return Open
+	case '/':
+		return Doing
+	case 'x', 'X', '✓', '√':
+		return Done
+	}
+	return Other
+}
+
+// readBox reads the box that starts a list item's content, and gives its length.
+func readBox(content []byte) (mark, int) {
+	if len(content) < len("[ ]") || content[0] != '[' {
+		return noBox, 0
+	}
+	inside, size := utf8.DecodeRune(content[1:])
+	rest, closed := bytes.CutPrefix(content[1+size:], []byte("]"))
+	if !closed || !strings.ContainsRune(" x/X-~!?>✓√\u00a0", inside) {
+		return noBox, 0
+	}
+	rest = bytes.TrimPrefix(rest, []byte("*")) // Kiro's optional task
+	if next, _ := utf8.DecodeRune(rest); len(rest) > 0 && !unicode.IsSpace(next) {
+		return noBox, 0
+	}
+	return mark(inside), len(content) - len(rest)
+}
+
+// markerLength is the length of the bullet or number that starts text, or 0.
+func markerLength(text []byte) int {
+	const maxDigits = 9
+	n := 0
+	for n < len(text) && n < maxDigits && isDigit(text[n]) {
+		n++
+	}
+	ends := "-+*"
+	if n > 0 {
+		ends = ".)"
+	}
+	if n == len(text) || strings.IndexByte(ends, text[n]) < 0 {
+		return 0
+	}
+	if n++; n < len(text) && !isSpace(text[n]) {
+		return 0
+	}
+	return n
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+
+// looksFinished reports whether a plain task's text is struck through or led by ✅.
+func looksFinished(text string) bool {
+	if strings.HasPrefix(text, "✅") {
+		return true
+	}
+	for _, pair := range [][2]string{{"~~", "~~"}, {"~", "~"}, {"<del>", "</del>"}, {"<s>", "</s>"}, {"<strike>", "</strike>"}} {
+		rest, opened := strings.CutPrefix(text, pair[0])
+		if !opened {
+			continue
+		}
+		struck, after, closed := strings.Cut(rest, pair[1])
+		if !closed {
+			// The stroke may run on over a wrapped line; a lone tilde is more likely a path or "about".
+			return pair[0] != "~"
+		}
+		// Words that go straight on ("~~Monday~~ Tuesday") are a correction; a remark is set off.
+		remark, _ := utf8.DecodeRuneInString(strings.TrimSpace(after))
+		return struck != "" && struck == strings.TrimRight(struck, " ") &&
+			(!unicode.IsLetter(remark) || len(struck) >= len(after) || strings.Contains(strings.ToLower(after), "done"))
+	}
+	return false
+}
+
+// resemblesTask reports whether a line that is no task was probably meant as one.
+func resemblesTask(line []byte) bool {
+	if bytes.IndexByte(line, '[') < 0 {
+		return false
+	}
+	line = bytes.TrimLeftFunc(line, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune("-+*.)•–—"+bom, r)
+	})
+	line, opened := bytes.CutPrefix(line, []byte("["))
+	inside, rest, closed := bytes.Cut(line, []byte("]"))
+	if !opened || !closed || len(rest) == 0 || bytes.ContainsAny(rest[:1], "([:\r\n") {
+		return false
+	}
+	switch string(bytes.TrimSpace(inside)) {
+	case "", "x", "X", "✓", "√", "✔":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+// Package todo reads a Markdown to-do list and turns each operation on it into
+// byte edits. It never reprints a document, and knows nothing of files,
+// editors or protocols.
+package todo
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"sync"
+)
+
+// The limits of a list. A file may already hold a longer text; none is written.
+const (
+	MaxFileBytes = 32 << 20
+	MaxTextBytes = 64 << 10
+	MaxDepth     = 100
+)
+
+// Doc is a parsed list. It is immutable, and safe to share between goroutines.
+type Doc struct {
+	src  []byte
+	body int // where Markdown starts, after a BOM and front matter
+	structure
+
+	// Each index is built by the first question that needs it.
+	totals   lazy[Totals]
+	sections lazy[[]Section]
+	twins    lazy[*twinIndex]
+	labels   lazy[map[string]*labelled]
+	boxedRun lazy[[]bool]
+	problems lazy[[]Problem]
+}
+
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(build func() T) T {
+	l.once.Do(func() { l.value = build() })
+	return l.value
+}
+
+// Parse reads a list. The Doc keeps src, which must not change afterwards.
+func Parse(src []byte) (*Doc, error) {
+	if err := checkText(src, 0, len(src)); err != nil {
+		return nil, err
+	}
+	d := &Doc{src: src, body: bodyStart(src)}
+	var err error
+	d.structure, err = scan(src, d.body, len(src), lineNumber(src, d.body))
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Update gives what Parse(src) would, reading only the part that differs from d.
+func (d *Doc) Update(src []byte) (*Doc, error) {
+	if bytes.Equal(d.src, src) {
+		return d, nil
+	}
+	head := commonPrefix(d.src, src)
+	tail := commonSuffix(d.src[head:], src[head:])
+	next, _, err := d.reparse(src, head, len(d.src)-tail)
+	return next, err
+}
+
+// Source is the text that d was read from. It must not be changed.
+func (d *Doc) Source() []byte { return d.src }
+
+// Len is the number of tasks, plain ones included.
+func (d *Doc) Len() int { return len(d.items) }
+
+// Task is the i-th task in file order.
+func (d *Doc) Task(i int) Task { return Task{d, i} }
+
+// Tasks yields every task in file order.
+func (d *Doc) Tasks() iter.Seq[Task] { return d.between(0, len(d.items)) }
+
+func (d *Doc) between(from, to int) iter.Seq[Task] {
+	return func(yield func(Task) bool) {
+		for i := from; i < to && yield(Task{d, i}); i++ {
+		}
+	}
+}
+
+// TaskAt is the innermost task that a line, counted from 1, belongs to.
+func (d *Doc) TaskAt(line int) (Task, bool) {
+	after, _ := slices.BinarySearchFunc(d.items, line+1, func(it item, line int) int { return int(it.line) - line })
+	if after == 0 {
+		return Task{}, false
+	}
+	last := d.Task(after - 1)
+	offset := last.start()
+	for n := last.Line(); n < line && offset < len(d.src); n++ {
+		offset = lineEnd(d.src, offset)
+	}
+	return d.taskHolding(offset)
+}
+
+// taskHolding is the innermost task whose lines include offset.
+func (d *Doc) taskHolding(offset int) (Task, bool) {
+	after := d.itemsBefore(offset + 1)
+	if after == 0 {
+		return Task{}, false
+	}
+	t, ok := d.Task(after-1), true
+	for ok && t.end() <= offset {
+		t, ok = t.Parent()
+	}
+	return t, ok
+}
+
+// Totals counts tasks by status. Plain tasks are counted apart from boxed ones.
+type Totals struct {
+	Open, Doing, Done, Other int
+	PlainOpen, PlainDone     int
+}
+
+// Boxed is the number of tasks with a box.
+func (t Totals) Boxed() int { return t.Open + t.Doing + t.Done + t.Other }
+
+// Plain is the number of tasks without a box.
+func (t Totals) Plain() int { return t.PlainOpen + t.PlainDone }
+
+// Totals counts the whole list.
+func (d *Doc) Totals() Totals {
+	return d.totals.get(func() Totals { return d.count(0, len(d.items)) })
+}
+
+func (d *Doc) count(from, to int) Totals {
+	var boxed, plain [Other + 1]int
+	for i := from; i < to; i++ {
+		if mark := d.items[i].mark; mark != noBox {
+			boxed[statusOf(mark)]++
+		} else {
+			plain[d.Task(i).Status()]++
+		}
+	}
+	return Totals{boxed[Open], boxed[Doing], boxed[Done], boxed[Other], plain[Open], plain[Done]}
+}

@@ -1,0 +1,126 @@
+package todo
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Find gives the one task that a keyword names: as an id, a label, the whole
+// text, or a part of the text. The first of these that matches anything decides.
+func (d *Doc) Find(keyword string) (Task, error) {
+	wanted := fold(keyword)
+	if wanted == "" {
+		return Task{}, Refuse("The keyword is empty. Give a task's id or a part of its text.").offering(d.resembling(""))
+	}
+	key, suffix, isID := readID(wanted)
+	var found []Task
+	if isID {
+		found = d.withID(key, suffix)
+	}
+	if len(found) == 0 {
+		found = d.withLabel(wanted)
+	}
+	if len(found) == 0 {
+		found = d.withWholeText(keyword, wanted)
+	}
+	if len(found) == 0 && isID {
+		near := d.withKey(key)
+		if len(near) == 0 {
+			near = d.resembling("")
+		}
+		return Task{}, Refuse("No task has the id %s now: it was renamed or removed, or its twins changed. Use a current id.", wanted).offering(near)
+	}
+	if len(found) == 0 {
+		found = slices.Collect(filter(d.Tasks(), textHolds(wanted)))
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return Task{}, Refuse("%d tasks match %q. Use the id of the one you mean.", len(found), Excerpt(keyword)).offering(found)
+	case d.Len() == 0:
+		return Task{}, Refuse("No task matches %q: the list has no tasks. Add it first.", Excerpt(keyword))
+	}
+	return Task{}, Refuse("No task matches %q. Use an id from the list, or words from a task's text.", Excerpt(keyword)).offering(d.resembling(wanted))
+}
+
+// findFor is Find for one of several keywords in a request, and says which of them failed.
+func (d *Doc) findFor(argument, keyword string) (Task, error) {
+	t, err := d.Find(keyword)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		refusal.Reason = "In " + argument + ": " + refusal.Reason
+	}
+	return t, err
+}
+
+func (d *Doc) withLabel(wanted string) []Task {
+	wanted = strings.TrimPrefix(wanted, "id:")
+	if !isName(wanted, ".") {
+		return nil
+	}
+	if group := d.labelIndex()[wanted]; group != nil {
+		return group.tasks
+	}
+	return nil
+}
+
+// withWholeText matches a text as written, or else without its bookkeeping.
+func (d *Doc) withWholeText(keyword, wanted string) []Task {
+	key, _ := digest(strings.TrimSpace(keyword))
+	var exact, titled []Task
+	for _, t := range d.withKey(key) {
+		if fold(t.text()) == wanted {
+			exact = append(exact, t)
+		} else if t.Key() == wanted {
+			titled = append(titled, t)
+		}
+	}
+	if len(exact) > 0 {
+		// Twins that differ only in who has claimed them are equally meant.
+		exact = append(exact, titled...)
+		slices.SortFunc(exact, func(a, b Task) int { return a.index - b.index })
+		return exact
+	}
+	return titled
+}
+
+func textHolds(wanted string) func(Task) bool {
+	var folded []byte
+	part := []byte(wanted)
+	return func(t Task) bool {
+		folded = appendFolded(folded[:0], t.text())
+		return bytes.Contains(folded, part)
+	}
+}
+
+// resembling gives the tasks that share most words with a keyword, or else the first that are not done.
+func (d *Doc) resembling(wanted string) []Task {
+	const shown, maxWords, stem, shortWord = 5, 12, 5, 2
+	var words [][]byte
+	for _, word := range strings.Fields(wanted) {
+		if len(word) > shortWord && len(words) < maxWords {
+			words = append(words, []byte(word[:min(len(word), stem)]))
+		}
+	}
+	var best []Task
+	var folded []byte
+	most := 0
+	for t := range d.Tasks() {
+		folded = appendFolded(folded[:0], t.text())
+		shared := 0
+		for _, word := range words {
+			if bytes.Contains(folded, word) {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = nil, shared
+		}
+		if shared == most && len(best) < shown && (shared > 0 || t.Status() != Done) {
+			best = append(best, t)
+		}
+	}
+	return best
+}

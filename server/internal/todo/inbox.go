@@ -1,0 +1,94 @@
+package todo
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// topList is a list that is inside no task.
+type topList struct {
+	first, last Task
+	boxed       bool // some task in it, at any depth, has a box
+	open        bool // and is not done, or else the list is plain and has a task that is not
+	contents    bool // it only links to the file's own headings
+}
+
+// lists yields the top-level lists between two offsets.
+func (d *Doc) lists(from, to int) iter.Seq[topList] {
+	return func(yield func(topList) bool) {
+		for i, end := d.itemsBefore(from), d.itemsBefore(to); i < end; {
+			list := topList{first: d.Task(i)}
+			for t, ok := list.first, true; ok; t, ok = t.below() {
+				list.last = t
+			}
+			tasks := d.between(i, list.last.after())
+			list.boxed = some(tasks, Task.Boxed)
+			list.open = some(tasks, func(t Task) bool { return t.Boxed() == list.boxed && notDone(t) })
+			list.contents = !list.boxed && !some(tasks, func(t Task) bool { return !strings.Contains(t.text(), "](#") })
+			if !yield(list) {
+				return
+			}
+			i = list.last.after()
+		}
+	}
+}
+
+// defaultSlots finds where the author would put a new task: the end of the first open list, and never under "Done".
+func (d *Doc) defaultSlots() []slot {
+	var chosen topList
+	for list := range d.lists(0, len(d.src)) {
+		if list.rank() > chosen.rank() {
+			chosen = list
+		}
+		if chosen.boxed && chosen.open {
+			break
+		}
+	}
+	// An empty "To do" above the chosen list is the first open list, with nothing in it yet.
+	for _, section := range d.Sections() {
+		if chosen.open && section.Span().Start > chosen.first.start() {
+			break
+		}
+		if from, to := section.taskRange(); from == to && section.isInbox() && (chosen.rank() == 0 || section.after == section.index+1 && section.isEmpty()) {
+			return d.slotsIn(section.own())
+		}
+	}
+	if chosen.rank() > 0 {
+		return slotsBelow(chosen.last)
+	}
+	for _, section := range slices.Backward(d.Sections()) {
+		if from, to := section.own(); !section.done && d.itemsBefore(from) == d.itemsBefore(to) {
+			return d.slotsIn(from, to)
+		}
+	}
+	if len(d.headings) > 0 && !d.Sections()[0].done {
+		return d.slotsInNewSection(newSection("To do"))
+	}
+	return append(d.slotsForList(d.footerStart(d.body, d.headingStart(0)), nil), d.slotsForList(d.body, nil)...)
+}
+
+// rank orders lists by how well a new task fits them. It does not fit those of rank 0 at all.
+func (l topList) rank() int {
+	if l.first == (Task{}) || l.contents || l.first.underDone() {
+		return 0
+	}
+	rank := 1
+	if l.open {
+		rank++
+	}
+	if l.boxed {
+		rank += 2
+	}
+	return rank
+}
+
+func (s Section) isInbox() bool {
+	return !s.done && slices.Contains([]string{"todo", "to do", "to-do", "todos", "tasks", "inbox", "backlog"}, bareTitle(s.Title()))
+}
+
+// isEmpty reports whether a heading has no text of its own, and is no title for the headings beside it.
+func (s Section) isEmpty() bool {
+	from, to := s.own()
+	return skipBlanks(s.doc.src, from, 0) >= s.doc.footerStart(from, to)
+}

@@ -1,0 +1,108 @@
+package todo
+
+import (
+	"slices"
+	"strings"
+)
+
+// move takes a task with all that it holds to a destination, and gives its new index.
+func (w *draft) move(t Task, to destination) (int, error) {
+	d, target := t.doc, to.task()
+	if below, ok := t.below(); to.before == t.index || to.after == t.index || ok && to.before == below.index {
+		return t.index, nil
+	}
+	if target >= 0 && t.holds(d.Task(target)) {
+		return 0, Refuse("%q cannot move inside itself. Name a task outside it.", Excerpt(t.text()))
+	}
+	if slots := d.slots(to); slots[0].at == t.end() && slots[0].depth == t.Depth() && slots[0].headings == 0 && to.before < 0 {
+		return t.index, nil
+	}
+	if !t.Boxed() && to.isUnderBox(d) {
+		if err := w.box(t, t.Status()); err != nil {
+			return 0, err
+		}
+		t = w.doc.Task(t.index)
+	}
+	for _, index := range []*int{&to.before, &to.after, &to.parent} {
+		if *index > t.index {
+			*index -= 1 + t.Descendants()
+		}
+	}
+	return w.moveAll([]Task{t}, to)
+}
+
+// moveAll moves tasks to a destination that is given as it will be once they have left.
+func (w *draft) moveAll(tasks []Task, to destination) (int, error) {
+	entries := make([]entry, len(tasks))
+	for i, t := range tasks {
+		entries[i].lines = t.restyled
+		for inner := range t.subtree() {
+			moved := inner.shape()
+			moved.depth -= t.Depth()
+			entries[i].shapes = append(entries[i].shapes, moved)
+		}
+	}
+	if err := w.remove(tasks); err != nil {
+		return 0, err
+	}
+	return w.insert(entries, to)
+}
+
+func (to destination) isUnderBox(d *Doc) bool {
+	outer, ok := d.Task(to.task()), to.task() >= 0
+	if ok && to.parent < 0 {
+		outer, ok = outer.Parent()
+	}
+	return ok && outer.Boxed()
+}
+
+// restyled gives the task's lines in another style, with their content as it is.
+func (t Task) restyled(to style, cautious bool) []string {
+	from, quotes := t.style(), int(t.item().quotes)
+	lines := splitLines(t.doc.src[t.start():t.end()])
+	lines[0] = to.String() + lines[0][t.item().content:]
+	sameWidth := len(from.marker+from.pad) == len(to.marker+to.pad)
+	for i, line := range lines[1:] {
+		rest, prefixed := strings.CutPrefix(line, from.prefix)
+		switch {
+		case isBlank([]byte(line), quotes):
+			if from.blank() != to.blank() {
+				lines[i+1] = to.blank()
+			}
+		case !cautious && prefixed && (sameWidth || strings.HasPrefix(rest, "\t")):
+			lines[i+1] = to.prefix + rest
+		default:
+			// Tabs become spaces here, because what a tab is worth depends on where it starts.
+			content := dedent(line, quotes, width(from.inside()))
+			text := strings.TrimLeft(content, " \t")
+			margin := width(from.inside()+content[:len(content)-len(text)]) - width(from.inside())
+			lines[i+1] = to.inside() + strings.Repeat(" ", margin) + text
+		}
+	}
+	return lines
+}
+
+// Archive moves every top-level task that is done, with all inside it done too, under "Done".
+func (d *Doc) Archive() (Change, error) {
+	finished := slices.Collect(filter(d.siblings(0, d.Len()), func(t Task) bool { return !t.underDone() && !some(t.subtree(), notDone) }))
+	w := d.draft()
+	if len(finished) == 0 {
+		return w.finish(), nil
+	}
+	to := newSection("Done")
+	for _, section := range d.Sections() {
+		// A "Done" inside one topic is that topic's, so the outermost one is taken.
+		if section.heading().done && (to.section < 0 || section.Level() < d.Sections()[to.section].Level()) {
+			to.section, to.newSection = section.index, ""
+		}
+	}
+	at, err := w.moveAll(finished, to)
+	if err != nil {
+		return Change{}, err
+	}
+	indexes := make([]int, len(finished))
+	for i, t := range finished {
+		indexes[i], at = at, at+1+t.Descendants()
+	}
+	return w.finish(indexes...), nil
+}

@@ -1,0 +1,223 @@
+package todo
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// PathSeparator joins the titles of a section's path, in replies and in arguments.
+const PathSeparator = " > "
+
+// Section is a heading with all that stands under it. It is comparable.
+type Section struct {
+	doc    *Doc
+	index  int
+	parent int // -1 at the top
+	after  int // the first heading that is not inside it
+	done   bool
+}
+
+// Sections gives every heading in file order. The result must not be changed.
+func (d *Doc) Sections() []Section {
+	return d.sections.get(func() []Section {
+		sections := make([]Section, len(d.headings))
+		open := -1
+		for i, h := range d.headings {
+			for open >= 0 && d.headings[open].level >= h.level {
+				sections[open].after = i
+				open = sections[open].parent
+			}
+			sections[i] = Section{d, i, open, len(sections), h.done || open >= 0 && sections[open].done}
+			open = i
+		}
+		return sections
+	})
+}
+
+func (s Section) heading() heading { return s.doc.headings[s.index] }
+
+// Index is the section's place in Sections.
+func (s Section) Index() int { return s.index }
+
+// Title is the heading's text.
+func (s Section) Title() string {
+	span := s.Span()
+	return oneLine(string(s.doc.src[span.Text:span.TextEnd]))
+}
+
+// Level is the heading's level, 1 to 6.
+func (s Section) Level() int { return int(s.heading().level) }
+
+// Line is the number of the heading's line, from 1.
+func (s Section) Line() int { return int(s.heading().line) }
+
+// Parent is the section around this one.
+func (s Section) Parent() (Section, bool) {
+	if s.parent < 0 {
+		return Section{}, false
+	}
+	return s.doc.Sections()[s.parent], true
+}
+
+// Path is the titles from the outermost section down to this one. Empty headings are left out.
+func (s Section) Path() []string {
+	path := []string{}
+	for ok := true; ok; s, ok = s.Parent() {
+		if title := s.Title(); title != "" {
+			path = append(path, title)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// Span says where the section is. Text is its title, and End the start of the next section outside it.
+func (s Section) Span() Span {
+	h := s.heading()
+	return Span{h.offset(), -1, int(h.start + h.title), int(h.start + h.titleEnd), s.doc.headingStart(s.after)}
+}
+
+// headingStart is where the i-th heading starts, or the file ends.
+func (d *Doc) headingStart(i int) int {
+	if i < len(d.headings) {
+		return d.headings[i].offset()
+	}
+	return len(d.src)
+}
+
+// own is the text between the heading and the next one of any level.
+func (s Section) own() (from, to int) {
+	return s.heading().end(), s.doc.headingStart(s.index + 1)
+}
+
+func (s Section) taskRange() (from, to int) {
+	span := s.Span()
+	return s.doc.itemsBefore(span.Start), s.doc.itemsBefore(span.End)
+}
+
+// Tasks yields the section's tasks, those of its subsections too.
+func (s Section) Tasks() iter.Seq[Task] { return s.doc.between(s.taskRange()) }
+
+// Totals counts the section's tasks, those of its subsections too.
+func (s Section) Totals() Totals { return s.doc.count(s.taskRange()) }
+
+func (s Section) holds(t Task) bool {
+	span := s.Span()
+	return span.Start <= t.start() && t.start() < span.End
+}
+
+// bareTitle is a title without case, emoji or the punctuation around it.
+func bareTitle(title string) string {
+	return fold(strings.TrimRightFunc(strings.TrimLeftFunc(title, isOrnament), func(r rune) bool {
+		return isOrnament(r) && !strings.ContainsRune("#+)", r)
+	}))
+}
+
+func isOrnament(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+
+func meansDone(title string) bool {
+	title = bareTitle(title)
+	return title == "done" || title == "completed"
+}
+
+// A titleTest compares a heading's title with the one asked for.
+type titleTest func(title, asked string) bool
+
+func sameTitle(title, asked string) bool { return fold(title) == fold(asked) }
+
+func sameBareTitle(title, asked string) bool {
+	asked = bareTitle(asked)
+	return asked != "" && bareTitle(title) == asked
+}
+
+// leadsTitle lets "Phase 3" name "Phase 3: Sign-in".
+func leadsTitle(title, asked string) bool {
+	asked = bareTitle(asked)
+	rest, found := strings.CutPrefix(bareTitle(title), asked)
+	return found && asked != "" && slices.ContainsFunc([]string{":", " (", " - ", " – ", " — "}, func(pause string) bool {
+		return strings.HasPrefix(rest, pause)
+	})
+}
+
+func partOfTitle(title, asked string) bool { return strings.Contains(fold(title), fold(asked)) }
+
+// sectionsNamed tries a name as a title, then as the end of a path. The first test that matches decides.
+func (d *Doc) sectionsNamed(name string, tests ...titleTest) []Section {
+	paths := [][]string{{name}}
+	for _, separator := range []string{">", "/"} {
+		if strings.Contains(name, separator) {
+			paths = append(paths, strings.Split(name, separator))
+		}
+	}
+	for _, test := range append([]titleTest{sameTitle, sameBareTitle, leadsTitle}, tests...) {
+		for _, path := range paths {
+			var found []Section
+			for _, section := range d.Sections() {
+				if section.endsPath(path, test) {
+					found = append(found, section)
+				}
+			}
+			if len(found) > 0 {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// endsPath reports whether s has a path's last title, and the others are among those around it.
+func (s Section) endsPath(path []string, test titleTest) bool {
+	left := len(path) - 1
+	if !test(s.Title(), path[left]) {
+		return false
+	}
+	for outer, ok := s.Parent(); ok && left > 0; outer, ok = outer.Parent() {
+		if test(outer.Title(), path[left-1]) {
+			left--
+		}
+	}
+	return left == 0
+}
+
+// FindSection gives the one section that a title, a path or a part of a title names.
+func (d *Doc) FindSection(name string) (Section, error) {
+	found, err := d.findSections(name)
+	if err != nil {
+		return Section{}, err
+	}
+	return onlySection(name, found)
+}
+
+func (d *Doc) findSections(name string) ([]Section, error) {
+	found := d.sectionsNamed(name, partOfTitle)
+	switch {
+	case len(found) > 0:
+		return found, nil
+	case len(d.headings) == 0:
+		return nil, Refuse("No section matches %q: the list has no headings. Leave the section out.", Excerpt(name))
+	}
+	return nil, Refuse("No section matches %q. Use one of: %s.", Excerpt(name), nameSections(d.Sections(), Section.Title))
+}
+
+func onlySection(name string, found []Section) (Section, error) {
+	if len(found) == 1 {
+		return found[0], nil
+	}
+	return Section{}, Refuse("%d sections match %q: %s. Give the whole path, or name a task to go before.", len(found), Excerpt(name),
+		nameSections(found, func(s Section) string { return strings.Join(s.Path(), PathSeparator) }))
+}
+
+func nameSections(sections []Section, name func(Section) string) string {
+	const shown, nameBytes = 20, 200
+	var names []string
+	for _, section := range sections[:min(len(sections), shown)] {
+		names = append(names, strconv.Quote(Shorten(name(section), nameBytes)))
+	}
+	if len(sections) > shown {
+		names = append(names, "and "+strconv.Itoa(len(sections)-shown)+" more")
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,144 @@
+package todo
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/util"
+)
+
+// Task is one task of one Doc. It is small, comparable, and meant to be passed by value.
+type Task struct {
+	doc   *Doc
+	index int
+}
+
+func (t Task) item() *item { return &t.doc.items[t.index] }
+
+func (t Task) start() int { return t.item().offset() }
+
+func (t Task) end() int { return t.start() + int(t.item().length) }
+
+func (t Task) is(flag itemFlags) bool { return t.item().flags&flag != 0 }
+
+// Index is the task's place in file order.
+func (t Task) Index() int { return t.index }
+
+// Line is the number of the task's first line, from 1.
+func (t Task) Line() int { return int(t.item().line) }
+
+// Text is the rest of the task's first line, as written.
+func (t Task) Text() string { return strings.Clone(t.text()) }
+
+// text is Text without a copy, so it keeps the whole source alive.
+func (t Task) text() string {
+	it := t.item()
+	return util.BytesToReadOnlyString(t.doc.src[it.start+it.text : it.start+it.textEnd])
+}
+
+// Boxed reports whether the task has a box. One without is a plain task.
+func (t Task) Boxed() bool { return t.item().mark != noBox }
+
+// Mark is the character in the task's box, or "" for a plain task.
+func (t Task) Mark() string {
+	if !t.Boxed() {
+		return ""
+	}
+	return t.item().mark.String()
+}
+
+// Status is what the box says. A plain task is done when it is struck through or under "Done".
+func (t Task) Status() Status {
+	if t.Boxed() {
+		return statusOf(t.item().mark)
+	}
+	if t.is(isStruck) || t.underDone() {
+		return Done
+	}
+	return Open
+}
+
+func (t Task) underDone() bool {
+	section, ok := t.Section()
+	return ok && section.done
+}
+
+// Depth is the number of tasks around this one.
+func (t Task) Depth() int { return int(t.item().depth) }
+
+// Parent is the nearest enclosing task.
+func (t Task) Parent() (Task, bool) {
+	if back := int(t.item().parent); back > 0 {
+		return Task{t.doc, t.index - back}, true
+	}
+	return Task{}, false
+}
+
+// Descendants is the number of tasks inside this one, at any depth. They follow it in file order.
+func (t Task) Descendants() int { return int(t.item().descendants) }
+
+// after is the index of the first task that is below this one and not inside it.
+func (t Task) after() int { return t.index + 1 + t.Descendants() }
+
+// subtree yields the task and its descendants.
+func (t Task) subtree() iter.Seq[Task] { return t.doc.between(t.index, t.after()) }
+
+func (t Task) holds(other Task) bool { return t.index <= other.index && other.index < t.after() }
+
+// Subtasks yields the tasks directly under this one.
+func (t Task) Subtasks() iter.Seq[Task] { return t.doc.siblings(t.index+1, t.after()) }
+
+// siblings yields the outermost tasks between two indexes.
+func (d *Doc) siblings(from, to int) iter.Seq[Task] {
+	return func(yield func(Task) bool) {
+		for i := from; i < to && yield(d.Task(i)); i = d.Task(i).after() {
+		}
+	}
+}
+
+// above is the task just above this one in its list.
+func (t Task) above() (Task, bool) {
+	if !t.is(isJoined) {
+		return Task{}, false
+	}
+	return t.doc.Task(t.index - 1).ancestorAt(t.Depth()), true
+}
+
+// below is the task just below this one in its list.
+func (t Task) below() (Task, bool) {
+	next := t.doc.Task(t.after())
+	return next, next.index < t.doc.Len() && next.is(isJoined) && next.Depth() == t.Depth()
+}
+
+func (t Task) ancestorAt(depth int) Task {
+	for t.Depth() > depth {
+		t, _ = t.Parent()
+	}
+	return t
+}
+
+// Section is the heading that the task stands under.
+func (t Task) Section() (Section, bool) {
+	if n := countBefore(t.doc.headings, t.start()); n > 0 {
+		return t.doc.Sections()[n-1], true
+	}
+	return Section{}, false
+}
+
+// Span holds byte offsets into the source.
+type Span struct {
+	Start         int // of the first line
+	Box           int // of the box's "[", or -1 where there is none
+	Text, TextEnd int
+	End           int // past the last line that is not blank, with notes and subtasks
+}
+
+// Span says where the task is.
+func (t Task) Span() Span {
+	it := t.item()
+	span := Span{t.start(), -1, int(it.start + it.text), int(it.start + it.textEnd), t.end()}
+	if t.Boxed() {
+		span.Box = int(it.start + it.content)
+	}
+	return span
+}
