@@ -1,0 +1,110 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"ticklist/server/internal/todo"
+)
+
+// Add adds one task or an outline, and creates the file if need be.
+func (s *Service) Add(ctx context.Context, req Request, addition todo.Addition) (Result, error) {
+	return s.write(ctx, req, func(view View) (proposal, error) {
+		return propose("Added")(view.Doc.Add(addition))
+	})
+}
+
+// Toggle sets a task done or open. With a nil done it does the opposite of what the task is.
+func (s *Service) Toggle(ctx context.Context, req Request, keyword string, done *bool) (Result, error) {
+	return s.writeTask(ctx, req, keyword, func(doc *todo.Doc, task todo.Task) (proposal, error) {
+		if done != nil && *done || done == nil && task.Status() != todo.Done {
+			return propose("Ticked")(doc.SetStatus(task, todo.Done))
+		}
+		return propose("Reopened")(doc.SetStatus(task, todo.Open))
+	})
+}
+
+// Update makes all the changes of a revision to a task, or none.
+func (s *Service) Update(ctx context.Context, req Request, keyword string, revision todo.Revision) (Result, error) {
+	verb := "Updated"
+	switch revision {
+	case todo.Revision{Place: revision.Place}:
+		verb = "Moved"
+	case todo.Revision{Note: revision.Note}:
+		verb = "Added a note to"
+	case todo.Revision{Name: revision.Name}:
+		verb = "Renamed a task to"
+	}
+	return s.writeTask(ctx, req, keyword, func(doc *todo.Doc, task todo.Task) (proposal, error) {
+		return propose(verb)(doc.Revise(task, revision))
+	})
+}
+
+// Remove takes a task out with its notes and subtasks. The result's Tasks are all that went.
+func (s *Service) Remove(ctx context.Context, req Request, keyword string) (Result, error) {
+	return s.writeTask(ctx, req, keyword, func(doc *todo.Doc, task todo.Task) (proposal, error) {
+		return propose("Removed")(doc.Remove(task))
+	})
+}
+
+// Archive moves finished tasks under "Done".
+func (s *Service) Archive(ctx context.Context, req Request) (Result, error) {
+	return s.write(ctx, req, func(view View) (proposal, error) {
+		return propose("Archived")(view.Doc.Archive())
+	})
+}
+
+// NextResult is a Result with the finished and the claimed task.
+type NextResult struct {
+	Result
+	todo.Handout
+}
+
+// Next finishes one task and claims the next ready one, in one write.
+func (s *Service) Next(ctx context.Context, req Request, handover todo.Handover) (NextResult, error) {
+	var handout todo.Handout
+	result, err := s.write(ctx, req, func(view View) (proposed proposal, err error) {
+		if proposed.Change, handout, err = view.Doc.Next(handover); err != nil {
+			return proposal{}, err
+		}
+		var steps []string
+		if handout.Finished != nil {
+			steps = append(steps, "Finished "+quoted(*handout.Finished))
+		}
+		if handout.Claimed != nil && !handout.Resumed {
+			steps = append(steps, "Claimed "+quoted(*handout.Claimed))
+		}
+		proposed.summary = strings.Join(steps, ". ")
+		return proposed, nil
+	})
+	return NextResult{result, handout}, err
+}
+
+func (s *Service) writeTask(ctx context.Context, req Request, keyword string, op func(*todo.Doc, todo.Task) (proposal, error)) (Result, error) {
+	return s.write(ctx, req, func(view View) (proposal, error) {
+		if !view.Exists && view.Doc.Len() == 0 {
+			return proposal{}, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", todo.Excerpt(keyword), view.List.Name)
+		}
+		task, err := view.Doc.Find(keyword)
+		if err != nil {
+			return proposal{}, err
+		}
+		return op(view.Doc, task)
+	})
+}
+
+// propose sums up an operation's change as a verb and the tasks concerned.
+func propose(verb string) func(todo.Change, error) (proposal, error) {
+	return func(change todo.Change, err error) (proposal, error) {
+		summary := verb + " nothing"
+		if n := len(change.Tasks); n > 1 {
+			summary = fmt.Sprintf("%s %s and %d more", verb, quoted(change.Tasks[0]), n-1)
+		} else if n == 1 {
+			summary = verb + " " + quoted(change.Tasks[0])
+		}
+		return proposal{Change: change, summary: summary}, err
+	}
+}
+
+func quoted(task todo.Task) string { return `"` + todo.Excerpt(task.Title()) + `"` }

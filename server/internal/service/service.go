@@ -1,0 +1,111 @@
+// Package service holds the use cases, and is the one door through which every
+// front end reads or changes a list. It knows no protocol, and formats nothing
+// for a screen or a model.
+package service
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"ticklist/server/internal/todo"
+	"ticklist/server/internal/workspace"
+)
+
+// Service is safe for concurrent use.
+type Service struct {
+	workspace *workspace.Workspace
+
+	mu       sync.Mutex
+	parsed   map[string]*todo.Doc // the version last seen, by path
+	watchers map[*watch]struct{}
+}
+
+// New touches no file.
+func New(ws *workspace.Workspace) *Service {
+	return &Service{workspace: ws, parsed: map[string]*todo.Doc{}, watchers: map[*watch]struct{}{}}
+}
+
+// Workspace says which lists there are.
+func (s *Service) Workspace() *workspace.Workspace { return s.workspace }
+
+// Actor is who makes a change. Undo tells actors apart by ID; history shows Name.
+type Actor struct{ ID, Name string }
+
+// Request says which list is meant, the default one for an empty File, and who asks.
+type Request struct {
+	File  string
+	Actor Actor
+}
+
+// View is a list as it stood at one moment. A missing file reads as an empty list.
+type View struct {
+	List     workspace.List
+	Doc      *todo.Doc
+	Exists   bool
+	Modified time.Time
+	Notice   string // what the caller should be told about the file, as whole sentences
+}
+
+// Result is the outcome of a change, with the list as it stands after it.
+type Result struct {
+	View
+	Changed  bool        // false if the list was already as asked
+	Summary  string      // one line, as the history shows it
+	Tasks    []todo.Task // those concerned; removed ones belong to the list as it was
+	Warnings []string
+}
+
+// Read gives a list as it is now.
+func (s *Service) Read(ctx context.Context, file string) (View, error) {
+	list, err := s.resolve(file)
+	if err != nil {
+		return View{}, err
+	}
+	loaded, err := s.load(ctx, list)
+	if err != nil {
+		return View{}, err
+	}
+	if line := loaded.Doc.Conflict(); line > 0 {
+		loaded.notice(fmt.Sprintf("Line %d starts an unresolved git conflict, so tasks of both sides are shown.", line))
+	}
+	return loaded.View, nil
+}
+
+func (v *View) notice(sentence string) {
+	if v.Notice != "" {
+		v.Notice += " "
+	}
+	v.Notice += sentence
+}
+
+func (s *Service) lastSeen(list workspace.List) *todo.Doc {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.parsed[list.Path]
+}
+
+func (s *Service) remember(list workspace.List, doc *todo.Doc) {
+	const maxLists = 32
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.parsed) >= maxLists && s.parsed[list.Path] == nil {
+		clear(s.parsed)
+	}
+	s.parsed[list.Path] = doc
+}
+
+// parse reads a list's text, at the cost of only what differs from the version last seen.
+func (s *Service) parse(list workspace.List, text []byte) (doc *todo.Doc, err error) {
+	if last := s.lastSeen(list); last != nil {
+		doc, err = last.Update(text)
+	} else {
+		doc, err = todo.Parse(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", list.Name, err)
+	}
+	s.remember(list, doc)
+	return doc, nil
+}

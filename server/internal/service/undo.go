@@ -1,0 +1,75 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/store"
+	"ticklist/server/internal/todo"
+)
+
+// History gives the journalled changes to a list, oldest first.
+func (s *Service) History(file string) ([]store.Entry, error) {
+	list, err := s.resolve(file)
+	if err != nil {
+		return nil, err
+	}
+	return store.JournalFor(list.Path).Entries()
+}
+
+// Undo takes back the actor's last change, or the file's newest where the actor has none left.
+func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
+	return s.write(ctx, req, func(view View) (proposal, error) {
+		entries, err := store.JournalFor(view.List.Path).Entries()
+		if err != nil {
+			return proposal{}, err
+		}
+		entry, found := lastStanding(entries, req.Actor)
+		if !found {
+			return proposal{}, todo.Refuse("There is nothing to undo: no change to %s is on record. Edits made by hand are not recorded.", view.List.Name)
+		}
+		var patch todo.Patch
+		if err := json.Unmarshal(entry.Patch, &patch); err != nil {
+			return proposal{}, todo.Refuse("The last change (%s) was too large to record, so it cannot be undone. Restore it from version control.", entry.Summary)
+		}
+		change, err := view.Doc.Apply(patch.Invert())
+		if err != nil || len(change.Edits) == 0 {
+			return proposal{}, cannotUndo(entry, patch)
+		}
+		summary := "Undid: " + entry.Summary
+		if entry.Actor != req.Actor.ID && entry.ActorName != "" && entry.ActorName != req.Actor.Name {
+			summary += " (by " + todo.Excerpt(entry.ActorName) + ")"
+		}
+		return proposal{change, summary, &entry}, nil
+	})
+}
+
+// lastStanding picks among the changes that are no undo and have not been undone.
+func lastStanding(entries []store.Entry, actor Actor) (newest store.Entry, found bool) {
+	undone := map[string]bool{}
+	for _, entry := range slices.Backward(entries) {
+		switch {
+		case entry.Undoes != "":
+			undone[entry.Undoes] = true
+		case undone[entry.ID]:
+		case entry.Actor == actor.ID:
+			return entry, true
+		case !found:
+			newest, found = entry, true
+		}
+	}
+	return newest, found
+}
+
+func cannotUndo(entry store.Entry, patch todo.Patch) error {
+	const shownBytes = 3000
+	restored, taken := patch.Text()
+	would, text := "restored", restored
+	if restored == "" {
+		would, text = "removed", taken
+	}
+	return todo.Refuse("The last change (%s) cannot be undone cleanly, because its lines have been edited since. Make the change another way. Undo would have %s:\n    %s",
+		entry.Summary, would, strings.ReplaceAll(todo.Shorten(text, shownBytes), "\n", "\n    "))
+}

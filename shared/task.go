@@ -1,0 +1,34 @@
+// Package shared holds the wire types, from which the JSON Schema and the
+// TypeScript are generated. It holds no behaviour, and imports nothing of ours.
+package shared
+
+// Task is a task as programs see it.
+type Task struct {
+	// ID is derived from the task's content, and is never written to the file.
+	ID string `json:"id"`
+	// Line counts from 1.
+	Line int `json:"line"`
+	// Text is the rest of the task's first line, as written.
+	Text string `json:"text"`
+	// Status is open, doing, done or other.
+	Status string `json:"status"`
+	// Checkbox is false for a plain task.
+	Checkbox bool `json:"checkbox"`
+	// Mark is the character in the box, or empty for a plain task.
+	Mark string `json:"mark"`
+	// Section is the headings above the task, the outermost first.
+	Section []string `json:"section"`
+	// Parent is the id of the nearest enclosing task, or empty.
+	Parent   string   `json:"parent"`
+	Notes    string   `json:"notes"`
+	Tags     []string `json:"tags"`
+	Owner    string   `json:"owner"`
+	Due      string   `json:"due"`
+	Priority string   `json:"priority"`
+	// Labels are the names by which other tasks can need this one.
+	Labels []string `json:"labels"`
+	// Needs are the labels of the tasks that this one waits for.
+	Needs []string `json:"needs"`
+	// Ready says whether the task could be handed to any agent now.
+	Ready bool `json:"ready"`
+}
