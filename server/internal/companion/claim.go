@@ -11,7 +11,11 @@ import (
 	"strings"
 )
 
-const claimSuffix = ".claim"
+const (
+	claimSuffix = ".claim"
+	// A file with this after a claim's name says that the last read went unanswered.
+	doubtSuffix = ".silent"
+)
 
 // A claim outlives a companion that was killed, which is how a writer learns that it goes past an unsaved buffer.
 type claim struct {
@@ -72,6 +76,7 @@ func (c claim) stands(path string) bool {
 
 func (c claim) remove(path string) {
 	if c.stands(path) {
+		_ = os.Remove(path + doubtSuffix)
 		_ = os.Remove(path)
 	}
 	removeAddress(c.Address)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 )
 
@@ -25,7 +26,11 @@ func Find(ctx context.Context, list string) (*Buffer, error) {
 		if !ok {
 			return nil, nil
 		}
-		answer, err := held.exchange(ctx, nil)
+		patience := Patience
+		if os.Remove(path+doubtSuffix) == nil {
+			patience = doubtfulPatience
+		}
+		answer, err := held.exchange(ctx, patience, nil)
 		switch {
 		case err == nil && answer.Text == nil:
 			return nil, nil
@@ -39,6 +44,7 @@ func Find(ctx context.Context, list string) (*Buffer, error) {
 			held.remove(path)
 			return nil, nil
 		}
+		_ = os.WriteFile(path+doubtSuffix, nil, 0o600) // Without it, the next wait is merely longer.
 		return nil, ErrSilent
 	}
 }
@@ -46,7 +52,8 @@ func Find(ctx context.Context, list string) (*Buffer, error) {
 // Apply makes the edits in the editor, if its buffer is still the one that was read.
 // It fails with ErrChanged or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
 func (b *Buffer) Apply(ctx context.Context, edits []Edit, receipt Receipt) error {
-	answer, err := b.claim.exchange(context.WithoutCancel(ctx), &Change{Version: b.Version, Edits: edits, Receipt: receipt})
+	change := &Change{Version: b.Version, Edits: edits, Receipt: receipt}
+	answer, err := b.claim.exchange(context.WithoutCancel(ctx), Patience, change)
 	switch {
 	case err != nil && !errors.Is(err, errUnreached):
 		return ErrSilent
@@ -56,8 +63,8 @@ func (b *Buffer) Apply(ctx context.Context, edits []Edit, receipt Receipt) error
 	return nil
 }
 
-func (c claim) exchange(ctx context.Context, change *Change) (response, error) {
-	deadline := time.Now().Add(Patience)
+func (c claim) exchange(ctx context.Context, patience time.Duration, change *Change) (response, error) {
+	deadline := time.Now().Add(patience)
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	conn, err := dial(ctx, c.Address)

@@ -16,6 +16,10 @@ import (
 // Patience is how long a process waits for one answer before it gives the companion up.
 const Patience = 2 * time.Second
 
+// doubtfulPatience is the wait for a read once one has gone unanswered. Writers wait while they hold the list's lock,
+// so a companion that stays hung must not cost each of them the whole wait.
+const doubtfulPatience = 400 * time.Millisecond
+
 var (
 	// ErrChanged means that nothing was applied because the buffer has moved on. Read it again.
 	ErrChanged = errors.New("the editor's buffer changed")
@@ -27,8 +31,9 @@ var (
 
 // Text is a buffer's content at one version.
 type Text struct {
-	Data    []byte `json:"data"`
-	Version int    `json:"version"`
+	Data     []byte    `json:"data"`
+	Version  int       `json:"version"`
+	Modified time.Time `json:"modified"`
 }
 
 // Edit replaces the bytes from Start up to End.

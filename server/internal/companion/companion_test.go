@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 )
 
 // memory is an editor that appends the text of each edit.
@@ -16,9 +17,17 @@ type memory struct {
 	mu   sync.Mutex
 	text Text
 	hung bool
+	// asked is told how long a reader will wait, and says whether to answer.
+	asked func(time.Duration) bool
 }
 
-func (m *memory) Read(context.Context) (*Text, error) {
+func (m *memory) Read(ctx context.Context) (*Text, error) {
+	if m.asked != nil {
+		deadline, _ := ctx.Deadline()
+		if !m.asked(time.Until(deadline)) {
+			return nil, errors.New("no answer")
+		}
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return new(m.text), nil
@@ -126,6 +135,23 @@ func TestHungCompanionIsSilent(t *testing.T) {
 	hold(t, list, &memory{hung: true})
 	if err := find(t, list).Apply(t.Context(), []Edit{{}}, Receipt{}); !errors.Is(err, ErrSilent) {
 		t.Errorf("got %v, want ErrSilent", err)
+	}
+}
+
+func TestPatienceIsShortUntilASilentCompanionAnswers(t *testing.T) {
+	list, waits, answers := newList(), make(chan time.Duration, 1), make(chan bool, 1)
+	hold(t, list, &memory{asked: func(wait time.Duration) bool {
+		waits <- wait
+		return <-answers
+	}})
+	for i, step := range []struct{ answer, short bool }{{false, false}, {false, true}, {true, true}, {true, false}} {
+		answers <- step.answer
+		if _, err := Find(t.Context(), list); (err == nil) != step.answer {
+			t.Fatalf("read %d: %v", i, err)
+		}
+		if wait := <-waits; (wait <= doubtfulPatience) != step.short {
+			t.Errorf("read %d would have waited %v", i, wait)
+		}
 	}
 }
 
