@@ -1,0 +1,47 @@
+package merge
+
+// readsBack reports whether data is the list that was intended. Lines that were
+// sound apart can hide or adopt each other once they stand together.
+func (w *writer) readsBack(data []byte) bool {
+	result, err := readOutline(data, base)
+	return err == nil && hasShapes(result, w.intended) && !doublesALine(result, w.versions)
+}
+
+func hasShapes(result *outline, intended map[int]shape) bool {
+	found := 0
+	for n := result.root; n != nil; n = n.next {
+		if n.shape() != item || n.isBlank() {
+			continue
+		}
+		read := shape{-1, n.box != ""}
+		if n.parent.kind == item {
+			read.parent = n.parent.offset
+		}
+		if want, ok := intended[n.offset]; !ok || read != want {
+			return false
+		}
+		found++
+	}
+	return found == len(intended)
+}
+
+// doublesALine catches a note or a line of prose that each side gave a different
+// parent. Those are not followed when they move, so both copies look new.
+func doublesALine(result *outline, versions [3]*outline) bool {
+	const merged = theirs + 1
+	copies := map[string][merged + 1]int{}
+	for s, version := range append(versions[:], result) {
+		for n := version.root; n != nil; n = n.next {
+			if counts, inBase := copies[n.key]; n.key != "" && (inBase || side(s) == base) {
+				counts[s]++
+				copies[n.key] = counts
+			}
+		}
+	}
+	for _, c := range copies {
+		if c[merged] > max(c[ours], c[theirs], c[ours]+c[theirs]-c[base]) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,197 @@
+package merge
+
+import (
+	"iter"
+	"slices"
+)
+
+// markStaying decides which kids of parent kept their place: the most that are
+// still in base's order. The others have moved. Prose outweighs any number of
+// tasks, since it is only ever matched in order.
+func markStaying(parent *node) {
+	was := parent.entry[base]
+	if was == nil || len(parent.kids) == 0 {
+		return
+	}
+	type chain struct {
+		weight int
+		last   *node
+	}
+	heaviest := make([]chain, len(was.kids)+1) // a Fenwick tree over places in base
+	below := func(place int) (best chain) {
+		for ; place > 0; place -= place & -place {
+			if heaviest[place].weight > best.weight {
+				best = heaviest[place]
+			}
+		}
+		return best
+	}
+	previous := make([]*node, len(parent.kids))
+	for _, n := range parent.kids {
+		n.stays = false
+		old := n.entry[base]
+		if old == nil || old.parent != was {
+			continue
+		}
+		best := below(old.index)
+		previous[n.index] = best.last
+		longer := chain{best.weight + 1, n}
+		if n.kind == prose {
+			longer.weight += len(parent.kids)
+		}
+		for place := old.index + 1; place < len(heaviest); place += place & -place {
+			if longer.weight > heaviest[place].weight {
+				heaviest[place] = longer
+			}
+		}
+	}
+	for n := below(len(was.kids)).last; n != nil; n = previous[n.index] {
+		n.stays = true
+	}
+}
+
+// stretches yields the kids of was and of now that lie between the same two anchors.
+func stretches(was, now *node, isAnchor func(*node) bool) iter.Seq2[[]*node, []*node] {
+	return func(yield func(before, after []*node) bool) {
+		i, j := 0, 0
+		for _, n := range now.kids {
+			if !isAnchor(n) {
+				continue
+			}
+			old := n.entry[base]
+			if !yield(was.kids[i:old.index], now.kids[j:n.index]) {
+				return
+			}
+			i, j = old.index+1, n.index+1
+		}
+		yield(was.kids[i:], now.kids[j:])
+	}
+}
+
+// placedBy reports whether version s says where e stands. Both sides do only
+// when they moved it to different parents, which is a conflict.
+func (e *entry) placedBy(s side) bool {
+	moved := func(s side) bool { return e[s] != nil && !e[s].stays }
+	switch {
+	case s == base:
+		return !moved(ours) && !moved(theirs)
+	case !moved(ours) || !moved(theirs):
+		return moved(s)
+	case e[ours].parent.entry == e[theirs].parent.entry:
+		// Of two swapped neighbours either can seem moved, so the longer move wins.
+		return (s == theirs) == (e.distance(theirs) > e.distance(ours))
+	case e.reparented(ours) && e.reparented(theirs):
+		return s == ours || e[s].kind == item
+	}
+	return e.reparented(s)
+}
+
+func (e *entry) reparented(s side) bool {
+	return e[base] == nil || e[base].parent.entry != e[s].parent.entry
+}
+
+func (e *entry) distance(s side) int {
+	if e.reparented(s) {
+		return 0
+	}
+	return max(e[s].index-e[base].index, e[base].index-e[s].index)
+}
+
+// chunk is what each version has between two kids that both sides left in place.
+type chunk struct {
+	lines  [3][]*node
+	parent *entry
+	anchor *node // the line of base that ends it; nil at the end of the parent
+}
+
+// chunks cuts the kids of e at those that both sides left in place.
+func (e *entry) chunks() iter.Seq[chunk] {
+	return func(yield func(chunk) bool) {
+		var kids [3][]*node
+		for s, n := range e {
+			if n != nil {
+				kids[s] = n.kids
+			}
+		}
+		var start [3]int
+		for _, n := range kids[base] {
+			at := n.entry
+			if at[ours] == nil || at[theirs] == nil || !at.placedBy(base) {
+				continue
+			}
+			c := chunk{parent: e, anchor: n}
+			for s := range kids {
+				c.lines[s], start[s] = kids[s][start[s]:at[s].index], at[s].index+1
+			}
+			if !yield(c) {
+				return
+			}
+		}
+		yield(chunk{parent: e, lines: [3][]*node{kids[base][start[base]:], kids[ours][start[ours]:], kids[theirs][start[theirs]:]}})
+	}
+}
+
+// weave puts a chunk's lines in merged order, each in the version that places it.
+func (c chunk) weave() []*node {
+	was := c.lines[base]
+	if len(was)+len(c.lines[ours])+len(c.lines[theirs]) == 0 {
+		return nil
+	}
+	our, their := c.slots(ours), c.slots(theirs)
+	var woven []*node
+	for slot := range our {
+		following := c.anchor
+		if slot/2 < len(was) {
+			following = was[slot/2]
+		}
+		// A note must not fall under a subtask, nor prose into the middle of a list.
+		first := item
+		if c.parent.some().kind == item || (following != nil && following.kind == item) {
+			first = prose
+		}
+		i, j := leading(our[slot], first), leading(their[slot], first)
+		woven = append(woven, slices.Concat(our[slot][:i], their[slot][:j], our[slot][i:], their[slot][j:])...)
+		if slot%2 == 1 && following.entry.placedBy(base) {
+			woven = append(woven, following)
+		}
+	}
+	return woven
+}
+
+// slots sorts the lines that s placed by where they go: slot 2i is above the
+// chunk's line i of base, and slot 2i+1 takes that line's place.
+func (c chunk) slots(s side) [][]*node {
+	was := c.lines[base]
+	slots := make([][]*node, 2*len(was)+1)
+	var run []*node
+	from := 0
+	flush := func(to int) {
+		// Reworded prose goes where the old prose was, whatever the other side put beside it.
+		if old := slices.IndexFunc(was[from:to], isProse); old >= 0 && slices.ContainsFunc(run, isProse) {
+			start, end := slices.IndexFunc(run, isProse), len(run)
+			for !isProse(run[end-1]) {
+				end--
+			}
+			slots[2*(from+old)], slots[2*(from+old)+1], run = run[:start], run[start:end], run[end:]
+		}
+		slots[2*to], run, from = run, nil, to+1
+	}
+	for _, n := range c.lines[s] {
+		if n.stays {
+			flush(n.entry[base].index - was[0].index)
+		} else if n.entry.placedBy(s) {
+			run = append(run, n)
+		}
+	}
+	flush(len(was))
+	return slots
+}
+
+// leading counts the nodes of kind k that nodes starts with.
+func leading(nodes []*node, k kind) int {
+	count := 0
+	for count < len(nodes) && nodes[count].kind == k {
+		count++
+	}
+	return count
+}

@@ -1,0 +1,190 @@
+package merge
+
+import (
+	"slices"
+)
+
+// piece is one line of the result with what it holds, or a conflict.
+type piece struct {
+	entry *entry
+	kids  []*piece
+	// conflict has what each side would put here, where entry is nil.
+	conflict [3][]*piece
+	// own is the one version to write, inside a conflict.
+	own *node
+}
+
+// planner decides what the result holds.
+type planner struct {
+	planned map[*entry]bool
+	tangled bool
+}
+
+// plan returns the piece for e where version s places it, or nil if it is removed.
+func (p *planner) plan(e *entry, s side) *piece {
+	if e[ours] == nil && e[theirs] == nil {
+		return nil
+	}
+	kept := e.some()
+	removed := e[base] != nil && (e[ours] == nil || e[theirs] == nil)
+	switch {
+	case removed && kept.kind == heading && kept.text == e[base].text:
+		// A removed heading comes back for what the other side put under it.
+		if section := p.merge(e); len(section.kids) > 0 {
+			return section
+		}
+		return nil
+	case removed && kept.edited():
+		return p.oneSided(kept)
+	case removed:
+		return nil
+	case e.placedBy(ours) && e.placedBy(theirs):
+		return p.oneSided(e[s])
+	}
+	return p.merge(e)
+}
+
+func (p *planner) merge(e *entry) *piece {
+	p.planned[e] = true
+	var content, sections []*piece
+	add := func(kid *piece, k kind) {
+		switch {
+		case kid == nil:
+		case k == heading:
+			sections = append(sections, kid)
+		default:
+			content = append(content, kid)
+		}
+	}
+	for c := range e.chunks() {
+		keep, clash := c.mergeProse()
+		for _, n := range c.weave() {
+			switch {
+			case n.kind != prose:
+				add(p.plan(n.entry, n.side), n.kind)
+			case clash != nil:
+				content, clash = append(content, clash...), nil
+			case keep(n.entry):
+				add(&piece{entry: n.entry}, prose)
+			}
+		}
+		if c.anchor != nil {
+			add(p.merge(c.anchor.entry), c.anchor.kind)
+		}
+	}
+	return &piece{entry: e, kids: append(content, sections...)}
+}
+
+// oneSided is a conflict between n, with all it holds, and nothing.
+func (p *planner) oneSided(n *node) *piece {
+	conflict := new(piece)
+	conflict.conflict[n.side] = []*piece{p.verbatim(n)}
+	return conflict
+}
+
+func (p *planner) verbatim(n *node) *piece {
+	p.planned[n.entry] = true
+	whole := &piece{entry: n.entry, own: n}
+	for _, kid := range n.kids {
+		twin := kid.entry[n.side.other()]
+		switch {
+		case twin == nil || twin.parent.entry == n.entry:
+			whole.kids = append(whole.kids, p.verbatim(kid))
+		case kid.entry.placedBy(n.side):
+			p.tangled = true // choosing the other side would lose a task that it has
+		}
+	}
+	return whole
+}
+
+// missesAny reports whether a line that nobody removed found no place.
+func (p *planner) missesAny(versions [3]*outline) bool {
+	for _, s := range []side{ours, theirs} {
+		for n := versions[s].root; n != nil; n = n.next {
+			alive := n.entry[base] == nil || n.entry[s.other()] != nil
+			if alive && n.kind != prose && n.kind != edge && !p.planned[n.entry] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// edited reports whether removing n would lose something that its side did.
+func (n *node) edited() bool {
+	was := n.entry[base]
+	return was == nil || n.box != was.box || n.text != was.text || n.relocated() || n.kidsEdited()
+}
+
+func (n *node) kidsEdited() bool {
+	return slices.ContainsFunc(n.kids, func(kid *node) bool {
+		if twin := kid.entry[n.side.other()]; twin != nil && twin.parent.entry != n.entry {
+			return kid.entry.placedBy(n.side) // else the other side moved it out
+		}
+		return kid.edited()
+	})
+}
+
+// relocated reports whether n was moved, rather than given a new heading together with its neighbours.
+func (n *node) relocated() bool {
+	was := n.entry[base]
+	if n.kind != item || !n.entry.reparented(n.side) {
+		return false
+	}
+	beside := func(step int) bool { return n.sibling(step) != nil && n.sibling(step) == was.sibling(step) }
+	return n.parent.kind == item || was.parent.kind == item || (!beside(-1) && !beside(1))
+}
+
+// mergeProse says which prose lines of a chunk to keep. As in git, changes that
+// touch are a conflict, which then stands for all of them. Notes are more
+// lenient: they conflict only where both sides replaced the same line.
+func (c chunk) mergeProse() (keep func(*entry) bool, clash []*piece) {
+	was, our, their := filter(c.lines[base], isProse), filter(c.lines[ours], isProse), filter(c.lines[theirs], isProse)
+	if slices.Equal(texts(our), texts(their)) {
+		return func(e *entry) bool { return e[ours] != nil }, nil
+	}
+	bothReplaced := func(n *node) bool { return n.text != "" && n.entry[ours] == nil && n.entry[theirs] == nil }
+	mergeable := sameWords(was, our) || sameWords(was, their) ||
+		(c.parent.some().kind == item && !slices.ContainsFunc(was, bothReplaced))
+	if !mergeable {
+		return func(*entry) bool { return false }, proseConflict(our, their)
+	}
+	repeated := map[*entry]bool{}
+	for i := range commonPrefix(our, their) {
+		repeated[their[i].entry] = our[i].entry[base] == nil && their[i].entry[base] == nil
+	}
+	return func(e *entry) bool {
+		return !repeated[e] && (e[base] == nil || (e[ours] != nil && e[theirs] != nil))
+	}, nil
+}
+
+// proseConflict marks the lines that differ, and leaves a common start and end outside.
+func proseConflict(our, their []*node) []*piece {
+	start, end := commonPrefix(our, their), 0
+	for start+end < min(len(our), len(their)) && our[len(our)-1-end].text == their[len(their)-1-end].text {
+		end++
+	}
+	pieces := func(lines []*node) []*piece {
+		all := make([]*piece, len(lines))
+		for i, n := range lines {
+			all[i] = &piece{entry: n.entry, own: n}
+		}
+		return all
+	}
+	conflict := &piece{conflict: [3][]*piece{ours: pieces(our[start : len(our)-end]), theirs: pieces(their[start : len(their)-end])}}
+	return slices.Concat(pieces(our[:start]), []*piece{conflict}, pieces(our[len(our)-end:]))
+}
+
+func commonPrefix(a, b []*node) int {
+	count := 0
+	for count < min(len(a), len(b)) && a[count].text == b[count].text {
+		count++
+	}
+	return count
+}
+
+// sameWords ignores blank lines, which come and go with the tasks between paragraphs.
+func sameWords(a, b []*node) bool {
+	written := func(n *node) bool { return n.text != "" }
+	return slices.Equal(texts(filter(a, written)), texts(filter(b, written)))
+}
