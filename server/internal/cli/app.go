@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"ticklist/server/internal/service"
 	"ticklist/server/internal/workspace"
 )
 
@@ -14,4 +15,12 @@ type app struct {
 
 func (a *app) workspace() (*workspace.Workspace, error) {
 	return workspace.New(workspace.Config{Roots: a.roots, File: a.file, Lists: a.lists})
+}
+
+func (a *app) service() (*service.Service, error) {
+	ws, err := a.workspace()
+	if err != nil {
+		return nil, err
+	}
+	return service.New(ws), nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -50,8 +49,12 @@ func Run(args []string) int {
 
 func newRootCommand(app *app) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "ticklist",
-		Short:         "Keep a project's TODO.md for people and coding agents",
+		Use:   "ticklist",
+		Short: "Keep a project's TODO.md for people and coding agents",
+		Long: "Keep a project's TODO.md for people and coding agents. With no command, list what is not done.\n\n" +
+			"A KEYWORD is a task's id, its label, its text or a part of its text.\n" +
+			"The exit code is 0 on success, 1 on a refusal and 2 on wrong usage.",
+		Example:       "  ticklist\n  ticklist add 'Fix login'\n  ticklist done login\n  ticklist --file specs/001/tasks.md next",
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -63,6 +66,19 @@ func newRootCommand(app *app) *cobra.Command {
 	flags.StringVar(&app.file, "file", "", "use the list at `PATH` instead of TODO.md")
 	flags.StringArrayVar(&app.lists, "lists", nil, "also allow lists that match `GLOB`; repeat for several")
 	flags.BoolVar(&app.out.json, "json", false, "print the result as JSON")
+	cobra.CheckErr(root.MarkPersistentFlagDirname("root"))
+
+	app.makeListing(root)
+	root.AddGroup(&cobra.Group{ID: "tasks", Title: "Task Commands:"})
+	for _, cmd := range []*cobra.Command{
+		newListCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
+		newEditCommand(app), newMoveCommand(app), newRemoveCommand(app), newNextCommand(app),
+		newUndoCommand(app), newHistoryCommand(app), newArchiveCommand(app),
+	} {
+		cmd.GroupID = "tasks"
+		root.AddCommand(cmd)
+	}
+	root.AddCommand(newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app))
 
 	// One command a line.
 
@@ -82,17 +98,4 @@ func watchStart(root *cobra.Command) *bool {
 		}
 	}
 	return started
-}
-
-// arguments accepts exactly the named arguments, and says which are wanted.
-func arguments(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < len(names):
-			return usageErrorf("%s needs %s", cmd.Name(), strings.Join(names[len(args):], " "))
-		case len(args) > len(names):
-			return usageErrorf("%s takes only %s: put quotes around several words", cmd.Name(), strings.Join(names, " "))
-		}
-		return nil
-	}
 }

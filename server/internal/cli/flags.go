@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ticklist/server/internal/todo"
+)
+
+// arguments accepts exactly the named arguments, and says which are wanted.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return usageErrorf("%s needs %s", cmd.Name(), strings.Join(names[len(args):], " "))
+		case len(args) > len(names):
+			return usageErrorf("%s takes only %s: put quotes around several words", cmd.Name(), strings.Join(names, " "))
+		}
+		return nil
+	}
+}
+
+func optionalArgument(name string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		return arguments(name)(cmd, args)
+	}
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+func (c choice) String() string { return *c.value }
+
+func (c choice) Type() string { return "WORD" }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("use one of: %s", strings.Join(c.words, ", "))
+	}
+	*c.value = word
+	return nil
+}
+
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words []string) {
+	cmd.Flags().Var(choice{value, words}, name, usage+": "+strings.Join(words, ", "))
+	completeFlag(cmd, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) sectionFlag(cmd *cobra.Command, value *string, usage string) {
+	cmd.Flags().StringVar(value, "section", "", usage)
+	completeFlag(cmd, "section", a.completeSections)
+}
+
+func (a *app) keywordFlag(cmd *cobra.Command, value *string, name, usage string) {
+	cmd.Flags().StringVar(value, name, "", usage)
+	completeFlag(cmd, name, a.completeTasks("all"))
+}
+
+func (a *app) placeFlags(cmd *cobra.Command, place *todo.Place) {
+	a.sectionFlag(cmd, &place.Section, "put it under the heading `NAME`, which is created if need be")
+	a.keywordFlag(cmd, &place.Parent, "parent", "make it a subtask of `KEYWORD`")
+	a.keywordFlag(cmd, &place.Before, "before", "put it above `KEYWORD`")
+}
+
+// refuseEmpty stops a flag given as "", as from an unset shell variable, from passing as no flag at all.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return usageErrorf("--%s is empty", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+	"ticklist/shared"
+)
+
+func newNextCommand(app *app) *cobra.Command {
+	var handover todo.Handover
+	cmd := &cobra.Command{
+		Use:   "next",
+		Short: "Claim the next ready task, after finishing one",
+		Long: "Mark the next ready task as in progress, and show it with its notes.\n" +
+			"With --finish, tick another task in the same step. With nothing ready, say why.",
+		Example: "  ticklist next\n  ticklist next --finish login --note 'It was the cookie' --owner me",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := refuseEmpty(cmd, "finish", "section"); err != nil {
+				return err
+			}
+			lists, err := app.service()
+			if err != nil {
+				return err
+			}
+			next, err := lists.Next(cmd.Context(), request(), handover)
+			if err != nil {
+				return err
+			}
+			output := shared.NextOutput{
+				File: next.List.Name, Changed: next.Changed, Finished: wireTask(next.Finished), Claimed: wireTask(next.Claimed),
+				Resumed: next.Resumed, Idle: next.Idle, Warnings: warningsOf(next.Result),
+			}
+			return app.printChange(next.Result, output, func() { printNext(app.out, next) })
+		},
+	}
+	app.keywordFlag(cmd, &handover.Finish, "finish", "tick `KEYWORD` first")
+	cmd.Flags().StringVar(&handover.Note, "note", "", "append `TEXT` to the finished task's notes")
+	app.sectionFlag(cmd, &handover.Section, "take a task from under the heading `NAME`")
+	cmd.Flags().StringVar(&handover.Owner, "owner", "", "claim it for `NAME`, or resume the task that NAME has")
+	return cmd
+}
+
+func printNext(out *printer, next service.NextResult) {
+	if next.Finished != nil {
+		out.task("Finished ", *next.Finished)
+	}
+	switch {
+	case next.Claimed == nil:
+		out.lines("", next.Idle)
+		return
+	case next.Resumed:
+		out.lines("", "Still in progress:")
+	default:
+		out.lines("", "Now in progress:")
+	}
+	out.details(*next.Claimed)
+}
+
+func wireTask(task *todo.Task) *shared.Task {
+	if task == nil {
+		return nil
+	}
+	return new(service.WireTask(*task))
+}

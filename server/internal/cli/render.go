@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+)
+
+const (
+	indentStep = "  "
+	barWidth   = 20
+)
+
+// task prints one task on one line, with remarks after it.
+func (p *printer) task(indent string, task todo.Task, remarks ...string) {
+	box, text := span{plain, " - "}, span{plain, task.Text()}
+	if task.Boxed() {
+		box.text = "[" + task.Mark() + "]"
+	}
+	switch task.Status() {
+	case todo.Done:
+		box.style, text.style = green, faint
+		if !task.Boxed() {
+			box.text = " x "
+		}
+	case todo.Doing:
+		box.style, text.style = yellow, bold
+	case todo.Other:
+		box.style = red
+	case todo.Open:
+	}
+	spans := []span{{plain, indent}, box, {plain, " "}, {cyan, task.ID()}, {plain, " "}, text}
+	if len(remarks) > 0 {
+		spans = append(spans, span{faint, " (" + strings.Join(remarks, "; ") + ")"})
+	}
+	p.line(spans...)
+}
+
+// outline prints tasks under their headings, each indented below its parent if that is shown.
+func (p *printer) outline(tasks []todo.Task) {
+	var shown todo.Section
+	var ancestors []todo.Task
+	for i, task := range tasks {
+		section, inSection := task.Section()
+		if section != shown {
+			if i > 0 {
+				p.line()
+			}
+			if shown = section; inSection {
+				p.line(span{bold, headingOf(section)})
+			}
+		}
+		parent, nested := task.Parent()
+		ancestors = ancestors[:slices.Index(ancestors, parent)+1]
+		var remarks []string
+		if nested && len(ancestors) == 0 {
+			remarks = append(remarks, "in "+todo.Excerpt(parent.Title()))
+		}
+		if task.Status() != todo.Done && len(task.Blockers()) > 0 {
+			remarks = append(remarks, "blocked")
+		}
+		if task.Notes() != "" {
+			remarks = append(remarks, "has notes")
+		}
+		p.task(strings.Repeat(indentStep, len(ancestors)), task, remarks...)
+		ancestors = append(ancestors, task)
+	}
+}
+
+// headingOf leaves out a title that stands over the whole file, since it tells nothing apart.
+func headingOf(section todo.Section) string {
+	path := section.Path()
+	top := section
+	for outer, ok := top.Parent(); ok; outer, ok = top.Parent() {
+		top = outer
+	}
+	if len(path) > 1 && top.Index() == 0 && top.Level() == 1 {
+		path = path[1:]
+	}
+	return strings.Join(path, todo.PathSeparator)
+}
+
+// details prints a task with where it stands, what it waits for, and all that it holds.
+func (p *printer) details(task todo.Task) {
+	var place []string
+	for outer, ok := task.Parent(); ok; outer, ok = outer.Parent() {
+		place = slices.Insert(place, 0, outer.Title())
+	}
+	if section, ok := task.Section(); ok {
+		place = slices.Insert(place, 0, headingOf(section))
+	}
+	if len(place) > 0 {
+		p.line(span{bold, strings.Join(place, todo.PathSeparator)})
+	}
+	p.tree("", task)
+	for _, blocker := range task.Blockers() {
+		if blocker.Missing {
+			p.lines("", fmt.Sprintf("Waits for %q, which no task has as its label.", blocker.Label))
+		} else {
+			p.task("Waits for ", blocker.Task)
+		}
+	}
+}
+
+// tree prints a task with its notes and subtasks.
+func (p *printer) tree(indent string, task todo.Task) {
+	p.task(indent, task)
+	p.lines(indent+indentStep+indentStep, task.Notes())
+	for subtask := range task.Subtasks() {
+		p.tree(indent+indentStep, subtask)
+	}
+}
+
+// totals prints how far the list has come, with a bar on a terminal.
+func (p *printer) totals(view service.View) {
+	totals := view.Doc.Totals()
+	done, all := totals.Done, totals.Boxed()
+	if all == 0 {
+		done, all = totals.PlainDone, totals.Plain()
+	}
+	text := fmt.Sprintf("%s: %d of %d done", view.List.Name, done, all)
+	if totals.Doing > 0 {
+		text += fmt.Sprintf(", %d in progress", totals.Doing)
+	}
+	if totals.Boxed() > 0 && totals.Plain() > 0 {
+		text += fmt.Sprintf(", and %d of %d without a box", totals.PlainDone, totals.Plain())
+	}
+	if !p.terminal {
+		p.line(span{plain, text})
+		return
+	}
+	filled := barWidth * done / cmp.Or(all, 1)
+	p.line(span{green, strings.Repeat("█", filled)}, span{faint, strings.Repeat("░", barWidth-filled)}, span{plain, " " + text})
+}

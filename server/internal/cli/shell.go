@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// binaryPath returns how other programs should start this one. The entry on the
+// PATH outlives updates where the file that it links to may not. It is absolute
+// because desktop programs often have a shorter PATH than a shell.
+func binaryPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := exec.LookPath("ticklist"); err == nil && sameFile(onPath, self) {
+		return onPath, nil
+	}
+	return self, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+const shellSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
+
+func quotePOSIX(word string) string {
+	if strings.Trim(word, shellSafe) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// quoteWindows quotes for the Command Prompt.
+func quoteWindows(word string) string {
+	if strings.Trim(word, shellSafe+`\`) == "" {
+		return word
+	}
+	return `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+}

@@ -1,0 +1,78 @@
+package shared
+
+// ListOutput is what `ticklist list --json` prints.
+type ListOutput struct {
+	File  string `json:"file"`
+	Tasks []Task `json:"tasks"`
+	// Warnings name problems in the list, and say where it was read if not on disk.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ChangeOutput is what a command that changes the list prints with --json.
+type ChangeOutput struct {
+	File    string `json:"file"`
+	Changed bool   `json:"changed"`
+	Summary string `json:"summary"`
+	// Tasks are those that were added, changed or removed.
+	Tasks    []Task   `json:"tasks"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// NextOutput is what `ticklist next --json` prints.
+type NextOutput struct {
+	File     string `json:"file"`
+	Changed  bool   `json:"changed"`
+	Finished *Task  `json:"finished,omitempty"`
+	Claimed  *Task  `json:"claimed,omitempty"`
+	// Resumed is true where the owner already had the claimed task.
+	Resumed bool `json:"resumed"`
+	// Idle says why nothing was claimed.
+	Idle     string   `json:"idle,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// HistoryOutput is what `ticklist history --json` prints.
+type HistoryOutput struct {
+	File string `json:"file"`
+	// Changes come newest first.
+	Changes []HistoryChange `json:"changes"`
+}
+
+// HistoryChange is one change from the journal.
+type HistoryChange struct {
+	// Time is in RFC 3339 form.
+	Time    string `json:"time"`
+	Who     string `json:"who"`
+	Summary string `json:"summary"`
+	Undone  bool   `json:"undone"`
+}
+
+// ConfigOutput is what `ticklist config HOST --json` prints: two ways to the same end.
+type ConfigOutput struct {
+	Host string `json:"host"`
+	// Command registers the server, for hosts that have such a command.
+	Command []string `json:"command,omitempty"`
+	// Content goes into File.
+	File    string `json:"file"`
+	Content string `json:"content"`
+}
+
+// MergeOutput is what `ticklist merge --json` prints.
+type MergeOutput struct {
+	File      string `json:"file"`
+	Conflicts int    `json:"conflicts"`
+}
+
+// GitSetupOutput is what `ticklist git-setup --json` prints.
+type GitSetupOutput struct {
+	// File is the repository's .gitattributes, and Added its new lines.
+	File    string   `json:"file"`
+	Added   []string `json:"added"`
+	Changed bool     `json:"changed"`
+}
+
+// ErrorOutput is what a command prints with --json when it fails.
+type ErrorOutput struct {
+	Error      string `json:"error"`
+	Candidates []Task `json:"candidates,omitempty"`
+}
