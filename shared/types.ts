@@ -1,5 +1,33 @@
 // Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
 
+/** Checklist is what the MCP App draws. It travels in a tool result's _meta, which hosts keep from the model. */
+export type Checklist = {
+  /** File is the list's absolute path, which stays right when the workspace's folders change. */
+  file: string;
+  name: string;
+  /** Totals says in words what Done and Total say in numbers. */
+  totals: string;
+  done: number;
+  total: number;
+  rows: ChecklistRow[];
+  /** Message says why there are no rows, or where the list was read from. */
+  message: string;
+  /** Cursor is empty on the last page. */
+  cursor: string;
+  readOnly: boolean;
+};
+
+/** ChecklistRow is a task or, without an ID, a heading or a caption. */
+export type ChecklistRow = {
+  id: string;
+  text: string;
+  heading: boolean;
+  depth: number;
+  done: boolean;
+  /** Badge is a state that a box cannot show, such as "doing". */
+  badge: string;
+};
+
 /** Task is a task as programs see it. */
 export type Task = {
   /** ID is derived from the task's content, and is never written to the file. */

@@ -1,0 +1,83 @@
+package tools
+
+import (
+	"context"
+	_ "embed"
+	"strings"
+
+	"ticklist/server/internal/mcp"
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+	"ticklist/shared"
+)
+
+const (
+	checklistURI = "ui://to-do/checklist.html"
+	checklistKey = "ticklist/checklist"
+)
+
+var (
+	//go:embed app/checklist.html
+	checklistHTML string
+	//go:embed app/checklist.css
+	checklistCSS string
+	//go:embed app/checklist.js
+	checklistJS string
+)
+
+// checklistPage is the MCP App as one page. It declares no origin, so hosts let it load nothing.
+func checklistPage() mcp.Contents {
+	assets := "<style>\n" + checklistCSS + "</style>\n<script type=\"module\">\n" + checklistJS + "</script>"
+	return mcp.Contents{
+		MIMEType: mcp.AppMIMEType,
+		Text:     strings.Replace(checklistHTML, "<!-- assets -->", assets, 1),
+		Meta:     map[string]any{"ui": map[string]any{"prefersBorder": true}},
+	}
+}
+
+// checklist is the _meta that the App draws.
+func (f *front) checklist(view service.View, rows []row, cursor, message string) map[string]any {
+	counts := view.Doc.Totals()
+	list := shared.Checklist{
+		File: view.List.Link, Name: view.List.Name, Totals: totals(counts),
+		Done: counts.Done, Total: counts.Boxed(),
+		Rows: make([]shared.ChecklistRow, len(rows)), Message: lines(message, view.Notice), Cursor: cursor, ReadOnly: f.readOnly,
+	}
+	if list.Total == 0 {
+		list.Done, list.Total = counts.PlainDone, counts.Plain()
+	}
+	for i, r := range rows {
+		list.Rows[i] = shared.ChecklistRow{Text: r.caption, Heading: r.level > 0}
+		if r.isTask {
+			list.Rows[i] = shared.ChecklistRow{
+				ID: r.task.ID(), Text: clip(r.task.Text(), maxTextBytes), Depth: r.depth,
+				Done: r.task.Status() == todo.Done, Badge: badge(r.task),
+			}
+		}
+	}
+	return map[string]any{checklistKey: list}
+}
+
+func badge(task todo.Task) string {
+	switch {
+	case task.Status() == todo.Doing:
+		return "doing"
+	case task.Status() == todo.Other:
+		return otherMark(task)
+	case blocked(task):
+		return "blocked"
+	}
+	return ""
+}
+
+// tickBox acts for the person, not for the agent whose connection carries the
+// click, so that the agent's undo-todo does not take the person's tick back.
+func (f *front) tickBox(ctx context.Context, caller mcp.Caller, args tickBoxArguments) (mcp.Result, error) {
+	person := mcp.Caller{ID: caller.ID + "/checklist", Name: "checklist in chat"}
+	result, err := f.service.Toggle(ctx, request(person, args.File), args.ID, &args.Done)
+	if err != nil {
+		return mcp.Result{}, err
+	}
+	ticked := row{isTask: true, task: result.Tasks[0]}
+	return mcp.Result{Text: ticked.String(), Meta: f.checklist(result.View, []row{ticked}, "", "")}, nil
+}

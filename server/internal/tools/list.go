@@ -1,0 +1,138 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"ticklist/server/internal/mcp"
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+)
+
+const (
+	maxProblems   = 3
+	maxOtherLists = 8
+)
+
+func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments) (mcp.Result, error) {
+	view, err := f.service.Read(ctx, args.File)
+	if err != nil {
+		return mcp.Result{}, err
+	}
+	if args.Keyword != "" {
+		return f.show(view, args.Keyword, args.Cursor)
+	}
+
+	filter := todo.Filter{Status: args.Status, Section: args.Section, Query: args.Query}
+	counts := view.Doc.Totals()
+	head := lines(view.List.Name+": "+totals(counts), view.Notice)
+	if args.Cursor == "" {
+		head = lines(head, f.otherLists(view), problems(view.Doc))
+	}
+	page := outline{plainApart: counts.Boxed() > 0, weight: weight(head)}
+	var cursor, message string
+	if view.Doc.Len() == 0 {
+		message = f.whyNoTasks(view)
+	} else if cursor, err = f.pager.Page(view, filter, args.Cursor, page.add); err != nil {
+		return mcp.Result{}, err
+	} else if page.tasks == 0 {
+		message = whyNoMatch(filter, args.Cursor)
+	}
+
+	result := mcp.Result{Text: lines(head, page.String(), message, leftOut(&page, cursor))}
+	if caller.Apps {
+		result.Meta = f.checklist(view, page.rows, cursor, message)
+	}
+	return result, nil
+}
+
+func leftOut(page *outline, cursor string) string {
+	var abridged, more string
+	if page.abridged {
+		abridged = "Give keyword to read a task in full."
+	}
+	if cursor != "" {
+		more = fmt.Sprintf("Showing %d; more follow. Repeat with cursor %q, or narrow by section or query.", page.tasks, cursor)
+	}
+	return lines(abridged, more)
+}
+
+func whyNoMatch(filter todo.Filter, cursor string) string {
+	switch {
+	case cursor != "":
+		return "No more tasks."
+	case filter == todo.Filter{}:
+		return `Everything is done. Status "done" lists it.`
+	case filter.Status == "ready":
+		return "No task is ready. List without status to see what is blocked or claimed."
+	case filter.Status == "all":
+		return "No task matches."
+	}
+	return `No task matches. Status "all" includes every task.`
+}
+
+func (f *front) whyNoTasks(view service.View) string {
+	var why, cure string
+	switch {
+	case !view.Exists:
+		why, cure = "The file does not exist yet.", "add-todo creates it."
+	case strings.Trim(string(view.Doc.Source()), " \t\r\n\ufeff") == "":
+		why, cure = "The file is empty.", "add-todo adds a task."
+	default:
+		why, cure = `A task is a list item, such as "- [ ] Fix login", outside code and comments, and the file has none.`, "add-todo adds one."
+	}
+	if f.readOnly {
+		cure = ""
+	}
+	return lines(join(" ", why, cure), headings(view.Doc.Sections()))
+}
+
+func headings(sections []todo.Section) string {
+	if len(sections) == 0 {
+		return ""
+	}
+	shown, spent := []string{"Its headings:"}, 0
+	for i, section := range sections {
+		line := headingRow(section).String()
+		if spent += weight(line) + rowWeight; spent > pageWeight/2 {
+			shown = append(shown, fmt.Sprintf("…and %d more, from line %d of the file.", len(sections)-i, section.Line()))
+			break
+		}
+		shown = append(shown, line)
+	}
+	return lines(shown...)
+}
+
+// problems tells of lines that look like tasks and are not, and of dependencies that can never be met.
+func problems(doc *todo.Doc) string {
+	all := doc.Problems()
+	var shown []string
+	for _, problem := range all[:min(len(all), maxProblems)] {
+		shown = append(shown, fmt.Sprintf("Warning, line %d: %s", problem.Line, clip(problem.Message, maxTextBytes)))
+	}
+	if len(all) > maxProblems {
+		shown = append(shown, fmt.Sprintf("…and %s, from line %d.", counted(len(all)-maxProblems, "more warning"), all[maxProblems].Line))
+	}
+	return lines(shown...)
+}
+
+// otherLists is how an agent learns what it can pass as file.
+func (f *front) otherLists(view service.View) string {
+	if !f.service.Workspace().Several() {
+		return ""
+	}
+	var names []string
+	for _, list := range f.service.Workspace().Discover() {
+		if list.Path != view.List.Path {
+			names = append(names, clip(list.Name, maxTextBytes))
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	if len(names) > maxOtherLists {
+		names = append(names[:maxOtherLists], fmt.Sprintf("and %d more among the resources", len(names)-maxOtherLists))
+	}
+	return "Other lists, for file: " + strings.Join(names, ", ")
+}

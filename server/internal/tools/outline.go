@@ -1,0 +1,141 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/todo"
+)
+
+const (
+	// pageWeight keeps a page under 1,500 tokens, with room for its first and last lines.
+	pageWeight = 4 * 1250
+	// rowWeight is what a mark and an id cost beyond their weight as letters.
+	rowWeight = 12
+)
+
+// A row is a task, a heading or a caption.
+type row struct {
+	isTask  bool
+	task    todo.Task
+	depth   int
+	caption string
+	level   int // of a heading
+}
+
+func (r row) String() string {
+	switch {
+	case r.level > 0:
+		return strings.Repeat("#", r.level) + " " + r.caption
+	case !r.isTask:
+		return r.caption
+	}
+	line := strings.Repeat("  ", r.depth) + taskLine(r.task)
+	if blocked(r.task) {
+		line += " (blocked)"
+	}
+	if r.task.Notes() != "" {
+		line += " (+notes)"
+	}
+	return line
+}
+
+// taskLine is a task as every reply shows it: its mark, its id, its text.
+func taskLine(task todo.Task) string { return lineWith(task, clip(task.Text(), maxTextBytes)) }
+
+func lineWith(task todo.Task, text string) string {
+	mark := "❎"
+	switch task.Status() {
+	case todo.Doing:
+		mark = "🔄"
+	case todo.Done:
+		mark = "✅"
+	case todo.Other:
+		text = otherMark(task) + " " + text
+	case todo.Open:
+	}
+	return join(" ", mark, task.ID(), text)
+}
+
+func otherMark(task todo.Task) string { return "[" + task.Mark() + "]" }
+
+func blocked(task todo.Task) bool { return task.Status() != todo.Done && len(task.Blockers()) > 0 }
+
+// An outline lays tasks out under their headings and parents until a page is full.
+type outline struct {
+	// bare leaves headings and parents out, for tasks whose place the reader knows.
+	bare bool
+	// plainApart announces the first task without a box.
+	plainApart bool
+
+	rows   []row
+	text   []string
+	weight int
+	tasks  int
+	// abridged says that some task has more to it than its row shows.
+	abridged bool
+
+	headings []todo.Section // above the last row
+	parents  []todo.Task    // the last task shown and those it is indented under
+}
+
+// add reports whether the task fitted. The first always does.
+func (o *outline) add(task todo.Task) bool {
+	var rows []row
+	headings, parents := o.headings, o.parents
+	startsPlain := o.plainApart && !task.Boxed()
+	if startsPlain {
+		rows, headings, parents = append(rows, row{caption: "Without a box:"}), nil, nil
+	}
+	if path := sectionsAround(task); !o.bare && !slices.Equal(path, headings) {
+		rows, headings = append(rows, headingRows(headings, path)...), path
+	}
+	parent, nested := task.Parent()
+	parents = slices.Clone(parents[:slices.Index(parents, parent)+1])
+	if nested && len(parents) == 0 && !o.bare {
+		rows, parents = append(rows, row{caption: "Under " + title(parent) + ":"}), []todo.Task{parent}
+	}
+	rows = append(rows, row{isTask: true, task: task, depth: len(parents)})
+
+	text, total := make([]string, len(rows)), o.weight
+	for i, r := range rows {
+		text[i] = r.String()
+		total += weight(text[i]) + rowWeight
+	}
+	total += len(task.ID()) // random letters make short tokens
+	if total > pageWeight && o.tasks > 0 {
+		return false
+	}
+	o.rows, o.text, o.weight, o.tasks = append(o.rows, rows...), append(o.text, text...), total, o.tasks+1
+	o.headings, o.parents, o.plainApart = headings, append(parents, task), o.plainApart && !startsPlain
+	o.abridged = o.abridged || len(task.Text()) > maxTextBytes || task.Notes() != ""
+	return true
+}
+
+func (o *outline) String() string { return strings.Join(o.text, "\n") }
+
+// sectionsAround gives the sections that hold task, outermost first.
+func sectionsAround(task todo.Task) (path []todo.Section) {
+	for section, ok := task.Section(); ok; section, ok = section.Parent() {
+		path = append(path, section)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// headingRows leads from one section to another.
+func headingRows(from, to []todo.Section) (rows []row) {
+	for i, section := range to {
+		if i >= len(from) || from[i] != section || i == len(to)-1 {
+			rows = append(rows, headingRow(section))
+		}
+	}
+	return rows
+}
+
+func headingRow(section todo.Section) row {
+	return row{level: section.Level(), caption: clip(section.Title(), maxTitleBytes)}
+}
+
+// title names a task inside a sentence.
+func title(task todo.Task) string { return `"` + clip(task.Title(), maxTitleBytes) + `"` }

@@ -1,0 +1,128 @@
+package tools
+
+import (
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/mcp"
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+)
+
+const (
+	// partBytes leaves room in a reply for the file's name, a notice and the cursor.
+	partBytes     = maxReplyBytes - 900
+	briefingBytes = 3000
+	maxBlockers   = 8
+)
+
+// show gives one task in full, in parts where it is long. Their cursor is an offset
+// and a checksum of the text before it, so parts of different versions never join.
+func (f *front) show(view service.View, keyword, cursor string) (mcp.Result, error) {
+	task, err := view.Doc.Find(keyword)
+	if err != nil {
+		return mcp.Result{}, err
+	}
+	full := inFull(task)
+	from := 0
+	if cursor != "" {
+		if _, err := fmt.Sscanf(cursor, "t%d_", &from); err != nil || from < 0 || from > len(full) || cursor != partCursor(full, from) {
+			return mcp.Result{}, todo.Refuse("The task has changed, or that cursor is not from it. Give keyword alone to read it from the start.")
+		}
+	}
+	part, more := full[from:], ""
+	if len(part) > partBytes {
+		part = prefix(part, partBytes)
+		if end := strings.LastIndexByte(part, '\n'); end > len(part)/2 {
+			part = part[:end+1]
+		}
+		end := from + len(part)
+		more = fmt.Sprintf("%d more bytes follow. Repeat with this keyword and cursor %q.", len(full)-end, partCursor(full, end))
+	}
+	return mcp.Result{Text: lines(strings.TrimSuffix(part, "\n"), more, f.fileLine(view), view.Notice)}, nil
+}
+
+func partCursor(full string, offset int) string {
+	return fmt.Sprintf("t%d_%x", offset, crc32.ChecksumIEEE([]byte(full[:offset])))
+}
+
+func (f *front) fileLine(view service.View) string {
+	if !f.service.Workspace().Several() {
+		return ""
+	}
+	return "File: " + view.List.Name
+}
+
+func inFull(task todo.Task) string {
+	parts := []string{lineWith(task, oneLine(task.Text())), quoted(task.Notes())}
+	for _, subtask := range subtree(task)[1:] {
+		parts = append(parts, row{isTask: true, task: subtask, depth: subtask.Depth() - task.Depth()}.String())
+	}
+	return lines(append(parts, "At "+place(task), blockers(task))...)
+}
+
+// subtree is the task and all inside it, in file order.
+func subtree(task todo.Task) []todo.Task {
+	tasks := []todo.Task{task}
+	for subtask := range task.Subtasks() {
+		tasks = append(tasks, subtree(subtask)...)
+	}
+	return tasks
+}
+
+// briefing is what somebody needs to start on a task: its text, its notes and its parents.
+func briefing(task todo.Task) string {
+	notes, cut := quoted(task.Notes()), ""
+	if len(notes) > briefingBytes || len(task.Text()) > briefingBytes/4 {
+		notes, cut = prefix(notes, briefingBytes), "That is cut; list-todos with its id as keyword gives the rest."
+	}
+	var under string
+	if parents := parentTitles(task); parents != "" {
+		under = "Part of " + parents
+	}
+	return lines(lineWith(task, clip(task.Text(), briefingBytes/4)), notes, cut, under)
+}
+
+// parentTitles names the nearest tasks around task, outermost first.
+func parentTitles(task todo.Task) string {
+	const shown = 4
+	var titles []string
+	for parent, ok := task.Parent(); ok && len(titles) < shown; parent, ok = parent.Parent() {
+		titles = append(titles, `"`+clip(parent.Title(), maxTextBytes)+`"`)
+	}
+	slices.Reverse(titles)
+	return strings.Join(titles, todo.PathSeparator)
+}
+
+// place tells apart tasks that read alike.
+func place(task todo.Task) string {
+	where := fmt.Sprintf("line %d", task.Line())
+	if section, ok := task.Section(); ok {
+		where += `, in "` + clip(section.Title(), maxTitleBytes) + `"`
+	}
+	if parent, ok := task.Parent(); ok {
+		where += ", under " + title(parent)
+	}
+	return where
+}
+
+func blockers(task todo.Task) string {
+	if !blocked(task) {
+		return ""
+	}
+	all := task.Blockers()
+	var shown []string
+	for _, blocker := range all[:min(len(all), maxBlockers)] {
+		if blocker.Missing {
+			shown = append(shown, fmt.Sprintf("Waits for %q, but no task has that label", todo.Excerpt(blocker.Label)))
+		} else {
+			shown = append(shown, "Waits for "+blocker.Task.ID()+" "+title(blocker.Task))
+		}
+	}
+	if len(all) > maxBlockers {
+		shown = append(shown, fmt.Sprintf("…and %d more, named after needs:", len(all)-maxBlockers))
+	}
+	return lines(shown...)
+}
