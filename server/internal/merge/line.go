@@ -2,7 +2,6 @@ package merge
 
 import (
 	"slices"
-	"strings"
 
 	"ticklist/server/internal/todo"
 )
@@ -15,7 +14,7 @@ func (e *entry) wording() (string, bool) {
 	}
 	was := e[base]
 	if was == nil {
-		body, _ := cutFields(our.text)
+		body, _ := todo.CutFields(our.text)
 		was = &node{text: body, status: todo.Open}
 	}
 	if our.box+our.text == their.box+their.text {
@@ -51,61 +50,28 @@ func mergeText(was, our, their string) (string, bool) {
 	if text, ok := pick(was, our, their); ok {
 		return text, true
 	}
-	var bodies [3]string
+	var words [3]string
 	var values [3]map[string]string
 	var names []string
 	for s, text := range []string{was, our, their} {
-		var fields []string
-		bodies[s], fields = cutFields(text)
+		var fields []todo.Field
+		words[s], fields = todo.CutFields(text)
 		values[s] = map[string]string{}
-		for _, field := range fields {
-			name := fieldName(field)
-			if values[base][name]+values[ours][name]+values[theirs][name] == "" {
-				names = append(names, name)
+		// A new field goes ahead of the one that follows it on its side, since some must end the line.
+		place := len(names)
+		for _, field := range slices.Backward(fields) {
+			if known := slices.Index(names, field.Name); known >= 0 {
+				place = known
+			} else {
+				names = slices.Insert(names, place, field.Name)
 			}
-			values[s][name] += " " + field
+			values[s][field.Name] = field.Text + values[s][field.Name]
 		}
 	}
-	// The owner counts only at the end of the line.
-	if i := slices.Index(names, ownerSign); i >= 0 {
-		names = append(slices.Delete(names, i, i+1), ownerSign)
-	}
-	body, merged := pick(bodies[base], bodies[ours], bodies[theirs])
-	parts := []string{body}
+	text, merged := pick(words[base], words[ours], words[theirs])
 	for _, name := range names {
 		value, ok := pick(values[base][name], values[ours][name], values[theirs][name])
-		parts, merged = append(parts, value), merged && ok
+		text, merged = text+value, merged && ok
 	}
-	return strings.Join(parts, ""), merged
-}
-
-const ownerSign = "@"
-
-// cutFields splits text into its words and the tags, owner and key:value fields after them.
-func cutFields(text string) (body string, fields []string) {
-	body = strings.TrimRight(text, " \t")
-	for {
-		cut := strings.LastIndexAny(body, " \t")
-		if cut < 0 || fieldName(body[cut+1:]) == "" {
-			slices.Reverse(fields)
-			return body, fields
-		}
-		fields = append(fields, body[cut+1:])
-		body = strings.TrimRight(body[:cut], " \t")
-	}
-}
-
-// fieldName returns what two values of one field have in common, or "" for a word.
-func fieldName(word string) string {
-	switch key, _, isPair := strings.Cut(word, ":"); {
-	case len(word) < 2:
-		return ""
-	case word[0] == '#' && strings.Trim(word[1:], "0123456789") != "":
-		return word
-	case word[0] == '@' && !strings.Contains(word, "/"):
-		return ownerSign
-	case isPair && slices.Contains([]string{"due", "priority", "id", "needs"}, key):
-		return key
-	}
-	return ""
+	return text, merged
 }

@@ -64,20 +64,30 @@ func (m *matcher) matchKids(now *outline) {
 func matchTwins(before, after []*node) {
 	type evidence struct {
 		name
-		box, neighbour string
+		first, second string
 	}
-	neighbour := func(n *node, step int) string {
-		if i := n.index + step; i >= 0 && i < len(n.parent.kids) {
-			return n.parent.kids[i].key
-		}
+	by := func(clues func(*node) (string, string), how pairing) {
+		pair(before, after, func(n *node) evidence {
+			first, second := clues(n)
+			return evidence{nameOf(n), first, second}
+		}, how)
+	}
+	by(func(n *node) (string, string) { return n.text, keyAt(n.kids, 0) }, evenly)
+	by(func(n *node) (string, string) { return n.text, "" }, evenly)
+	pair(before, after, nameOf, evenly)
+	by(func(n *node) (string, string) { return n.box, "" }, evenly)
+	by(func(n *node) (string, string) { return n.box, keyAt(n.parent.kids, n.index-1) }, evenly)
+	by(func(n *node) (string, string) { return "", keyAt(n.parent.kids, n.index-1) }, evenly)
+	by(func(n *node) (string, string) { return "", keyAt(n.parent.kids, n.index+1) }, evenly)
+	by(func(n *node) (string, string) { return n.box, "" }, greedily)
+	pair(before, after, nameOf, greedily)
+}
+
+func keyAt(nodes []*node, i int) string {
+	if i < 0 || i >= len(nodes) {
 		return ""
 	}
-	pair(before, after, nameOf, evenly)
-	pair(before, after, func(n *node) evidence { return evidence{nameOf(n), n.box, neighbour(n, -1)} }, evenly)
-	pair(before, after, func(n *node) evidence { return evidence{nameOf(n), "", neighbour(n, -1)} }, evenly)
-	pair(before, after, func(n *node) evidence { return evidence{nameOf(n), "", neighbour(n, 1)} }, evenly)
-	pair(before, after, func(n *node) evidence { return evidence{nameOf(n), n.box, ""} }, greedily)
-	pair(before, after, nameOf, greedily)
+	return nodes[i].key
 }
 
 func matchProse(before, after []*node) {

@@ -143,8 +143,9 @@ func (r *reader) addLine(line string, number, offset int, gap string) {
 			n.kind = heading
 		}
 	}
-	_, words := cutIndent(n.text)
-	n.key, _ = cutFields(words)
+	if _, n.key = cutIndent(n.text); isTask {
+		n.key = task.Title()
+	}
 	r.keepBlankLines(n)
 	r.attach(n)
 }
