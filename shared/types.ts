@@ -1,5 +1,15 @@
 // Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
 
+/** ChangeOutput is what a command that changes the list prints with --json. */
+export type ChangeOutput = {
+  file: string;
+  changed: boolean;
+  summary: string;
+  /** Tasks are those that were added, changed or removed. */
+  tasks: Task[];
+  warnings?: string[];
+};
+
 /** Checklist is what the MCP App draws. It travels in a tool result's _meta, which hosts keep from the model. */
 export type Checklist = {
   /** File is the list's absolute path, which stays right when the workspace's folders change. */
@@ -26,6 +36,73 @@ export type ChecklistRow = {
   done: boolean;
   /** Badge is a state that a box cannot show, such as "doing". */
   badge: string;
+};
+
+/** ConfigOutput is what `ticklist config HOST --json` prints: two ways to the same end. */
+export type ConfigOutput = {
+  host: string;
+  /** Command registers the server, for hosts that have such a command. */
+  command?: string[];
+  /** Content goes into File. */
+  file: string;
+  content: string;
+};
+
+/** ErrorOutput is what a command prints with --json when it fails. */
+export type ErrorOutput = {
+  error: string;
+  candidates?: Task[];
+};
+
+/** GitSetupOutput is what `ticklist git-setup --json` prints. */
+export type GitSetupOutput = {
+  /** File is the repository's .gitattributes, and Added its new lines. */
+  file: string;
+  added: string[];
+  changed: boolean;
+};
+
+/** HistoryChange is one change from the journal. */
+export type HistoryChange = {
+  /** Time is in RFC 3339 form. */
+  time: string;
+  who: string;
+  summary: string;
+  undone: boolean;
+};
+
+/** HistoryOutput is what `ticklist history --json` prints. */
+export type HistoryOutput = {
+  file: string;
+  /** Changes come newest first. */
+  changes: HistoryChange[];
+};
+
+/** ListOutput is what `ticklist list --json` prints. */
+export type ListOutput = {
+  file: string;
+  tasks: Task[];
+  /** Warnings name problems in the list, and say where it was read if not on disk. */
+  warnings?: string[];
+};
+
+/** MergeOutput is what `ticklist merge --json` prints. */
+export type MergeOutput = {
+  file: string;
+  conflicts: number;
+};
+
+/** NextOutput is what `ticklist next --json` prints. */
+export type NextOutput = {
+  file: string;
+  changed: boolean;
+  finished?: Task;
+  claimed?: Task;
+  /** Resumed is true where the owner already had the claimed task. */
+  resumed: boolean;
+  /** Idle says why nothing was claimed. */
+  idle?: string;
+  warnings?: string[];
 };
 
 /** Task is a task as programs see it. */
