@@ -81,6 +81,7 @@ func newRootCommand(app *app) *cobra.Command {
 	root.AddCommand(newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app))
 
 	// One command a line.
+	root.AddCommand(newServeCommand(app))
 
 	return root
 }
