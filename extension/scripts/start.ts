@@ -25,10 +25,13 @@ async function serveWithSample(vsix: string): Promise<void> {
   await writeSettings(profile, {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
+    // Copilot goes online as soon as it is on, so that is left for the user to choose.
+    "chat.disableAIFeatures": true,
   });
   const list = await writeSample();
   const editor = await serveEditor(profile);
-  console.log(`\nOpen ${windowAddress(editor.origin, path.dirname(list), list)}\n\nPress Ctrl+C to stop.`);
+  console.log(`\nOpen ${windowAddress(editor.origin, path.dirname(list), list)}\n`);
+  console.log("To use Copilot there, clear the setting chat.disableAIFeatures and sign in. Press Ctrl+C to stop.");
   await Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
   await editor.stop();
 }
