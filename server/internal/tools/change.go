@@ -125,7 +125,11 @@ func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments)
 	if result.Claimed != nil {
 		what = append(what, briefing(*result.Claimed))
 	}
-	return f.changed(result.Result, append(what, oneLine(result.Idle))...), nil
+	idle := oneLine(result.Idle)
+	if idle != "" && args.Section != "" {
+		idle = fmt.Sprintf("In %q: %s", todo.Excerpt(args.Section), idle)
+	}
+	return f.changed(result.Result, append(what, idle)...), nil
 }
 
 func (f *front) undo(ctx context.Context, caller mcp.Caller, args undoArguments) (mcp.Result, error) {

@@ -8,98 +8,105 @@ func (f *front) tools() []mcp.Tool {
 	return []mcp.Tool{{
 		Name: "list-todos", Title: "List tasks", ReadOnly: true, App: checklistURI,
 		Description: `Show the project's lasting to-do list, TODO.md ("what's on my list?"); by default what is not done. ` +
-			`In chat write ✅ and ❎, not Markdown boxes. In all these tools a keyword is a task's id or a unique part of its text.`,
-		Handler: handle(f.list),
+			`In chat write ✅ and ❎, not Markdown boxes.`,
+		Handler: handle(f, f.list),
 	}, {
 		Name: "add-todo", Title: "Add tasks",
 		Description: `Add a task or a whole plan to TODO.md ("remind me to…", "note to…"). ` +
 			`Prefer this to editing the file or a chat-only to-do list. Give name or outline.`,
-		Handler: handle(f.add),
+		Handler: handle(f, f.add),
 	}, {
 		Name: "toggle-todo", Title: "Tick a task",
 		Description: "Tick a task in TODO.md as soon as it is done, or reopen it.",
-		Handler:     handle(f.toggle),
+		Handler:     handle(f, f.toggle),
 	}, {
 		Name: "update-todo", Title: "Change a task",
-		Description: "Rename, annotate, assign or move a task in TODO.md.",
-		Handler:     handle(f.update),
+		Description: "Rename, annotate, start, assign or move a task in TODO.md. Name other tasks by id or text.",
+		Handler:     handle(f, f.update),
 	}, {
 		Name: "remove-todo", Title: "Remove a task", Destructive: true,
 		Description: "Delete a task from TODO.md, with its notes and subtasks. Tick finished tasks instead.",
-		Handler:     handle(f.remove),
+		Handler:     handle(f, f.remove),
 	}, {
 		Name: "next-todo", Title: "Start the next task",
 		Description: "Work through TODO.md: tick finish, then claim the next ready task and get its notes. " +
 			"To only look, list-todos with status ready.",
-		Handler: handle(f.next),
+		Handler: handle(f, f.next),
 	}, {
 		Name: "undo-todo", Title: "Undo a change", Destructive: true,
 		Description: "Take back your last change to TODO.md, keeping others' edits. Repeat to go further back.",
-		Handler:     handle(f.undo),
+		Handler:     handle(f, f.undo),
 	}, {
 		Name: "checklist-tick", Title: "Tick a box", AppOnly: true, Idempotent: true,
 		Description: "Tick or untick a box for the person using the checklist in chat.",
-		Handler:     handle(f.tickBox),
+		Handler:     handle(f, f.tickBox),
 	}}
 }
+
+// inList is the argument that every tool has.
+type inList struct {
+	File string `json:"file,omitempty" jsonschema:"Only for another list: path or folder"`
+}
+
+func (a inList) file() string { return a.File }
 
 type listArguments struct {
 	Status  string `json:"status,omitempty" enum:"open,doing,done,ready,all"`
 	Section string `json:"section,omitempty" jsonschema:"Heading"`
 	Query   string `json:"query,omitempty" jsonschema:"Text, #tag or @owner to find"`
-	Keyword string `json:"keyword,omitempty" jsonschema:"Show this one task in full"`
-	Cursor  string `json:"cursor,omitempty"`
-	File    string `json:"file,omitempty" jsonschema:"Another list: its path or workspace folder"`
+	Keyword string `json:"keyword,omitempty" jsonschema:"Id or text of one task, to read in full"`
+	Cursor  string `json:"cursor,omitempty" jsonschema:"From the last page"`
+	inList
 }
 
 type addArguments struct {
 	Name    string `json:"name,omitempty" jsonschema:"Short, sentence case; may end in #tag due:YYYY-MM-DD priority:high"`
 	Outline string `json:"outline,omitempty" jsonschema:"Many tasks, as a nested Markdown list"`
-	Notes   string `json:"notes,omitempty"`
+	Notes   string `json:"notes,omitempty" jsonschema:"Details"`
 	Section string `json:"section,omitempty" jsonschema:"Heading; created if new"`
-	Parent  string `json:"parent,omitempty" jsonschema:"Keyword to nest under"`
-	Before  string `json:"before,omitempty" jsonschema:"Keyword to go above"`
-	File    string `json:"file,omitempty"`
+	Parent  string `json:"parent,omitempty" jsonschema:"Task to nest under"`
+	Before  string `json:"before,omitempty" jsonschema:"Task to go above"`
+	inList
 }
 
 type toggleArguments struct {
-	Keyword string `json:"keyword"`
-	Done    *bool  `json:"done,omitempty" jsonschema:"Omit to flip"`
-	File    string `json:"file,omitempty"`
+	Keyword string `json:"keyword" jsonschema:"Task id, or part of its text"`
+	Done    *bool  `json:"done,omitempty" jsonschema:"true ticks, false reopens; omit to flip"`
+	inList
 }
 
 type updateArguments struct {
-	Keyword string    `json:"keyword"`
-	Name    string    `json:"name,omitempty"`
-	Note    string    `json:"note,omitempty" jsonschema:"Appended"`
+	Keyword string    `json:"keyword" jsonschema:"Task id, or part of its text"`
+	Name    string    `json:"name,omitempty" jsonschema:"New text, with any #tag or due: to keep"`
+	Note    string    `json:"note,omitempty" jsonschema:"Added to its notes"`
 	Status  string    `json:"status,omitempty" enum:"open,doing,done"`
 	Owner   *string   `json:"owner,omitempty" jsonschema:"Empty clears"`
-	Needs   *[]string `json:"needs,omitempty" jsonschema:"Keywords of all it waits for"`
+	Needs   *[]string `json:"needs,omitempty" jsonschema:"All the tasks it waits for"`
 	Section string    `json:"section,omitempty" jsonschema:"Move to this heading"`
-	Parent  string    `json:"parent,omitempty" jsonschema:"Move under this keyword"`
-	Before  string    `json:"before,omitempty" jsonschema:"Move above this keyword"`
-	File    string    `json:"file,omitempty"`
+	Parent  string    `json:"parent,omitempty" jsonschema:"Move under this task"`
+	Before  string    `json:"before,omitempty" jsonschema:"Move above this task"`
+	inList
 }
 
 type removeArguments struct {
-	Keyword string `json:"keyword"`
-	File    string `json:"file,omitempty"`
+	Keyword string `json:"keyword" jsonschema:"Task id, or part of its text"`
+	inList
 }
 
 type nextArguments struct {
-	Finish  string `json:"finish,omitempty" jsonschema:"Keyword of the task just done"`
+	Finish  string `json:"finish,omitempty" jsonschema:"Id or text of the task just done"`
 	Note    string `json:"note,omitempty" jsonschema:"Added to finish"`
 	Section string `json:"section,omitempty" jsonschema:"Claim only under this heading"`
 	Owner   string `json:"owner,omitempty" jsonschema:"Your name, if agents share the list; resumes your claim"`
-	File    string `json:"file,omitempty"`
+	inList
 }
 
 type undoArguments struct {
-	File string `json:"file,omitempty"`
+	inList
 }
 
 type tickBoxArguments struct {
 	ID   string `json:"id"`
 	Done bool   `json:"done"`
-	File string `json:"file"`
+	inList
 }

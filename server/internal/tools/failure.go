@@ -10,19 +10,19 @@ import (
 )
 
 // handle declares a tool's function, with its failures put into an agent's terms.
-func handle[A any](run func(context.Context, mcp.Caller, A) (mcp.Result, error)) mcp.Handler {
+func handle[A interface{ file() string }](f *front, run func(context.Context, mcp.Caller, A) (mcp.Result, error)) mcp.Handler {
 	return mcp.Handle(func(ctx context.Context, caller mcp.Caller, args A) (mcp.Result, error) {
 		result, err := run(ctx, caller, args)
 		if err != nil {
-			return mcp.Result{}, explain(err)
+			return mcp.Result{}, explain(err, f.fileLine(args.file()))
 		}
 		result.Text = bounded(result.Text)
 		return result, nil
 	})
 }
 
-// explain adds the tasks that a refused keyword could have meant.
-func explain(err error) error {
+// explain adds the tasks that a refused keyword could have meant, and where it was looked for.
+func explain(err error, where string) error {
 	parts := []string{err.Error()}
 	if refusal, ok := errors.AsType[*todo.Refusal](err); ok {
 		for _, task := range refusal.Candidates {
@@ -31,8 +31,21 @@ func explain(err error) error {
 		if refusal.More > 0 {
 			parts = append(parts, fmt.Sprintf("…and %d more; list-todos with query finds them.", refusal.More))
 		}
+		parts = append(parts, where)
 	}
 	return errors.New(bounded(lines(parts...)))
+}
+
+// fileLine names the list that file means, if there is more than one about.
+func (f *front) fileLine(file string) string {
+	if !f.service.Workspace().Several() {
+		return ""
+	}
+	list, err := f.service.Workspace().Resolve(file)
+	if err != nil {
+		return ""
+	}
+	return "File: " + list.Name
 }
 
 // bounded is the last resort. Each reply limits what it takes from the file; this covers the rest, such as a very long path.

@@ -28,7 +28,7 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 	counts := view.Doc.Totals()
 	head := lines(view.List.Name+": "+totals(counts), view.Notice)
 	if args.Cursor == "" {
-		head = lines(head, f.otherLists(view), problems(view.Doc))
+		head = lines(head, f.otherLists(view, args), problems(view.Doc))
 	}
 	page := outline{plainApart: counts.Boxed() > 0, weight: weight(head)}
 	var cursor, message string
@@ -66,10 +66,12 @@ func whyNoMatch(filter todo.Filter, cursor string) string {
 		return `Everything is done. Status "done" lists it.`
 	case filter.Status == "ready":
 		return "No task is ready. List without status to see what is blocked or claimed."
+	case filter.Status == "":
+		return `No unfinished task matches. Status "all" includes the done ones.`
 	case filter.Status == "all":
 		return "No task matches."
 	}
-	return `No task matches. Status "all" includes every task.`
+	return `No task with that status matches. Status "all" includes every task.`
 }
 
 func (f *front) whyNoTasks(view service.View) string {
@@ -106,6 +108,10 @@ func headings(sections []todo.Section) string {
 
 // problems tells of lines that look like tasks and are not, and of dependencies that can never be met.
 func problems(doc *todo.Doc) string {
+	// The view's notice tells of a conflict, whose doubled lines would only add noise here.
+	if doc.Conflict() > 0 {
+		return ""
+	}
 	all := doc.Problems()
 	var shown []string
 	for _, problem := range all[:min(len(all), maxProblems)] {
@@ -117,9 +123,10 @@ func problems(doc *todo.Doc) string {
 	return lines(shown...)
 }
 
-// otherLists is how an agent learns what it can pass as file.
-func (f *front) otherLists(view service.View) string {
-	if !f.service.Workspace().Several() {
+// otherLists is how an agent learns what it can pass as file. Finding them
+// walks the folders, so only the plain first look does it.
+func (f *front) otherLists(view service.View, args listArguments) string {
+	if args != (listArguments{}) || !f.service.Workspace().Several() {
 		return ""
 	}
 	var names []string

@@ -35,7 +35,7 @@ func (f *front) prompts() []mcp.Prompt {
 func (f *front) listPrompt(ctx context.Context, _ mcp.Caller, given map[string]string) (string, error) {
 	listed, err := f.list(ctx, mcp.Caller{}, listArguments{Section: given["section"]})
 	if err != nil {
-		return "", explain(err)
+		return "", explain(err, "")
 	}
 	return "Show me my to-do list. This is what list-todos returns now. Keep its headings and its marks " +
 		"(❎ open, 🔄 doing, ✅ done), leave out the ids, and change nothing.\n\n" + asData(listed.Text), nil
@@ -64,11 +64,11 @@ func (f *front) nextPrompt(ctx context.Context, _ mcp.Caller, given map[string]s
 	}
 	view, err := f.service.Read(ctx, "")
 	if err != nil {
-		return "", explain(err)
+		return "", explain(err, "")
 	}
 	task, err := view.Doc.Find(given["task"])
 	if err != nil {
-		return "", explain(err)
+		return "", explain(err, "")
 	}
 	return fmt.Sprintf("Work on this task of my to-do list. Claim it first: call update-todo with keyword %q and status doing. %s\n\n%s",
 		task.ID(), then, asData(briefing(task))), nil

@@ -90,7 +90,7 @@ func (f *front) listResources(ctx context.Context, _ mcp.Caller) ([]mcp.Resource
 		view, err := f.service.Read(ctx, list.Name)
 		switch {
 		case err != nil:
-			entry.Description = "Cannot be read: " + err.Error()
+			entry.Description = err.Error()
 			resources = append(resources, entry)
 		case !view.Exists:
 			entry.Description, entry.Size = "Does not exist yet", new(0)

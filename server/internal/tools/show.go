@@ -41,18 +41,11 @@ func (f *front) show(view service.View, keyword, cursor string) (mcp.Result, err
 		end := from + len(part)
 		more = fmt.Sprintf("%d more bytes follow. Repeat with this keyword and cursor %q.", len(full)-end, partCursor(full, end))
 	}
-	return mcp.Result{Text: lines(strings.TrimSuffix(part, "\n"), more, f.fileLine(view), view.Notice)}, nil
+	return mcp.Result{Text: lines(strings.TrimSuffix(part, "\n"), more, f.fileLine(view.List.Name), view.Notice)}, nil
 }
 
 func partCursor(full string, offset int) string {
 	return fmt.Sprintf("t%d_%x", offset, crc32.ChecksumIEEE([]byte(full[:offset])))
-}
-
-func (f *front) fileLine(view service.View) string {
-	if !f.service.Workspace().Several() {
-		return ""
-	}
-	return "File: " + view.List.Name
 }
 
 func inFull(task todo.Task) string {
