@@ -1,0 +1,45 @@
+//go:build linux
+
+// Package trust tests the promises about users' files on the real binary: that
+// nothing acknowledged is lost, and that no other file is touched. It injects
+// faults with util-linux and user namespaces, alike for root and other users.
+package trust
+
+import (
+	"os/exec"
+	"testing"
+
+	"ticklist/server/test/harness"
+)
+
+type args = harness.Args
+
+const sample = "# Plan\n\n- [ ] First\n- [ ] Second\n"
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// serveUnder starts the server through another program, which must exec it.
+func serveUnder(t *testing.T, dir string, wrapper ...string) *harness.Client {
+	t.Helper()
+	server := harness.Command(dir, t.TempDir(), "--root", dir, "serve")
+	cmd := exec.Command(wrapper[0], append(wrapper[1:], server.Args...)...)
+	cmd.Dir, cmd.Env = server.Dir, server.Env
+	return harness.Connect(t, cmd)
+}
+
+// wantWritesRefused tries each tool that changes a list.
+func wantWritesRefused(t *testing.T, client *harness.Client, file, words string) {
+	t.Helper()
+	for tool, arguments := range map[string]args{
+		"add-todo":    {"name": "Third"},
+		"toggle-todo": {"keyword": "First"},
+		"update-todo": {"keyword": "First", "note": "A note"},
+		"remove-todo": {"keyword": "First"},
+		"next-todo":   {},
+	} {
+		if file != "" {
+			arguments["file"] = file
+		}
+		client.Call(tool, arguments).WantRefusal(t, words)
+	}
+}
