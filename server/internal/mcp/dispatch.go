@@ -51,23 +51,26 @@ func (c *call) has(t trait) bool { return methods[c.method].traits&t != 0 }
 func (*Server) ping(context.Context, *call) (object, error) { return object{}, nil }
 
 // dispatch answers one request, of either era, from either transport.
-func (s *Server) dispatch(ctx context.Context, c *call) (answer *reply) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			log.Printf("panic in %s: %v\n%s", c.method, cause, debug.Stack())
-			answer = failure(c.id, fault(jsonrpc2.CodeInternalError, "Internal error in %s; the server's log has the details", c.method))
-		}
-	}()
+func (s *Server) dispatch(ctx context.Context, c *call) *reply {
+	answer, err := s.attempt(ctx, c)
+	if err != nil {
+		return failure(c.id, err)
+	}
+	return answer
+}
+
+func (s *Server) attempt(ctx context.Context, c *call) (_ *reply, err error) {
+	defer recoverAsFault(c, &err)
 	method, known := methods[c.method]
 	if !known || c.modern && c.has(legacyOnly) {
-		return failure(c.id, fault(jsonrpc2.CodeMethodNotFound, "Method not found: %.80s", c.method))
+		return nil, fault(jsonrpc2.CodeMethodNotFound, "Method not found: %.80s", c.method)
 	}
 	if c.has(watched) && !c.modern && !c.session.anonymous {
 		s.notifier.start()
 	}
 	result, err := method.answer(s, ctx, c)
 	if err != nil {
-		return failure(c.id, err)
+		return nil, err
 	}
 	if c.modern {
 		s.modernize(result, "complete")
@@ -75,7 +78,15 @@ func (s *Server) dispatch(ctx context.Context, c *call) (answer *reply) {
 			result["ttlMs"], result["cacheScope"] = 0, "private"
 		}
 	}
-	return success(c.id, result)
+	return success(c.id, result), nil
+}
+
+// recoverAsFault, when deferred, makes a panic cost one request and not the server.
+func recoverAsFault(c *call, err *error) {
+	if cause := recover(); cause != nil {
+		log.Printf("panic in %s: %v\n%s", c.method, cause, debug.Stack())
+		*err = fault(jsonrpc2.CodeInternalError, "Internal error in %s; the server's log has the details", c.method)
+	}
 }
 
 // modernize adds what every modern result carries.

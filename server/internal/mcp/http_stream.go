@@ -29,7 +29,7 @@ func (t *httpTransport) listen(w http.ResponseWriter, r *http.Request, c *call) 
 		return
 	}
 	defer func() { <-t.streams }()
-	l, acknowledgement, err := t.server.listen(c)
+	l, acknowledgement, err := t.server.listen(r.Context(), c)
 	if err != nil {
 		writeJSON(w, http.StatusBadRequest, failure(c.id, err))
 		return

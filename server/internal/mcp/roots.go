@@ -69,7 +69,8 @@ func (r *roots) settle(c *call) (question object) {
 	}
 	var result rootsResult
 	if json.Unmarshal(c.params.InputResponses["roots"], &result) != nil {
-		return object{"inputRequests": object{"roots": object{"method": "roots/list"}}}
+		// The schema makes params optional, but the Go SDK's client fails without them.
+		return object{"inputRequests": object{"roots": object{"method": "roots/list", "params": object{}}}}
 	}
 	r.adopt(result)
 	return nil

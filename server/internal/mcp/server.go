@@ -29,7 +29,8 @@ type Config struct {
 	ReadResource func(ctx context.Context, caller Caller, uri string) (Contents, error)
 	// Watch starts watching the resources, returns once no change can be missed,
 	// and stops when ctx ends. It is first called when a client could be
-	// notified, and again with a new ctx when the client's roots change.
+	// notified, and again with a new ctx when the client's roots change. Each
+	// URI is read once as it is subscribed to, so the watch may grow with reads.
 	Watch func(ctx context.Context, changed ChangeFunc)
 }
 

@@ -191,7 +191,7 @@ func (t *stdio) forwardLegacyNotices() {
 
 // listen replies only with an error: an open subscription is answered when it ends.
 func (t *stdio) listen(ctx context.Context, end func(), c *call) *reply {
-	l, acknowledgement, err := t.server.listen(c)
+	l, acknowledgement, err := t.server.listen(ctx, c)
 	if err != nil {
 		end()
 		return failure(c.id, err)
