@@ -38,6 +38,9 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 		if err != nil {
 			return err
 		}
+		if !result.Changed {
+			result.Summary = "Nothing needed changing"
+		}
 		output := shared.ChangeOutput{
 			File: result.List.Name, Changed: result.Changed, Summary: result.Summary,
 			Tasks: wireTasks(result.Tasks), Warnings: warningsOf(result),
@@ -68,11 +71,14 @@ func warningsOf(result service.Result) []string {
 
 // changed prints each of the tasks once, with its notes and subtasks.
 func (p *printer) changed(tasks []todo.Task) {
-	shownUpTo := -1
+	shown := map[todo.Task]bool{}
 	for _, task := range tasks {
-		if task.Index() > shownUpTo {
-			p.tree(indentStep, task)
-			shownUpTo = task.Index() + task.Descendants()
+		if shown[task] {
+			continue
+		}
+		p.tree(indentStep, task)
+		for _, inside := range withSubtasks(task) {
+			shown[inside] = true
 		}
 	}
 }

@@ -14,8 +14,7 @@ const (
 	offered         = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 )
 
-// completeTasks offers ids, described by their tasks. An id needs no quoting,
-// so that no text from the list ever becomes part of a command line.
+// completeTasks offers ids, described by their tasks, and texts once the start of one is typed.
 func (a *app) completeTasks(status string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		view, err := a.read(cmd.Context())
@@ -26,13 +25,18 @@ func (a *app) completeTasks(status string) cobra.CompletionFunc {
 		if err != nil {
 			return nil, offered
 		}
-		var ids []cobra.Completion
+		var keywords []cobra.Completion
 		for task := range tasks {
-			if id := task.ID(); strings.HasPrefix(id, typed) && len(ids) < mostCompletions {
-				ids = append(ids, cobra.CompletionWithDesc(id, escape(todo.Excerpt(task.Text()), isControl)))
+			if id := task.ID(); strings.HasPrefix(id, typed) {
+				keywords = append(keywords, cobra.CompletionWithDesc(id, escape(todo.Excerpt(task.Text()), isControl)))
+			} else if completes(task.Title(), typed) {
+				keywords = append(keywords, task.Title())
+			}
+			if len(keywords) == mostCompletions {
+				break
 			}
 		}
-		return ids, offered
+		return keywords, offered
 	}
 }
 
@@ -43,20 +47,17 @@ func (a *app) completeSections(cmd *cobra.Command, _ []string, typed string) ([]
 	}
 	var titles []cobra.Completion
 	for _, section := range view.Doc.Sections() {
-		// Bash expands the words that it is offered. A part of a title names its section too.
-		title := section.Title()
-		if end := strings.IndexFunc(title, isShellActive); end >= 0 {
-			title = strings.TrimSpace(title[:end])
-		}
-		if title != "" && strings.HasPrefix(title, typed) && len(titles) < mostCompletions && !slices.Contains(titles, title) {
+		if title := section.Title(); completes(title, typed) && len(titles) < mostCompletions && !slices.Contains(titles, title) {
 			titles = append(titles, title)
 		}
 	}
 	return titles, offered
 }
 
-func isShellActive(r rune) bool {
-	return isControl(r) || strings.ContainsRune("$`\\\"'(){}<>|&;*?[!", r)
+// completes leaves out a text that a shell could run, should its completion script fail to quote it.
+func completes(text, typed string) bool {
+	typed = strings.ReplaceAll(typed, `\ `, " ")
+	return text != "" && strings.HasPrefix(text, typed) && !strings.ContainsFunc(text, isControl) && !strings.ContainsAny(text, "$`;&|<>")
 }
 
 func firstArgument(complete cobra.CompletionFunc) cobra.CompletionFunc {

@@ -71,7 +71,7 @@ func (a *app) showTask(view service.View, keyword string) error {
 	if err != nil {
 		return err
 	}
-	return a.printList(view, withSubtasks(task), func() { a.out.details(task) })
+	return a.printList(view, withSubtasks(task), func() { a.out.details(view.Doc, task) })
 }
 
 func (a *app) showList(view service.View, filter todo.Filter) error {
@@ -89,7 +89,7 @@ func (a *app) showList(view service.View, filter todo.Filter) error {
 			a.out.lines("", whyEmpty(view))
 			return
 		case len(tasks) > 0:
-			a.out.outline(tasks)
+			a.out.outline(view.Doc, tasks)
 		case filter == todo.Filter{}:
 			a.out.lines("", "Everything is done.")
 		default:

@@ -56,7 +56,7 @@ func printNext(out *printer, next service.NextResult) {
 	default:
 		out.lines("", "Now in progress:")
 	}
-	out.details(*next.Claimed)
+	out.details(next.Doc, *next.Claimed)
 }
 
 func wireTask(task *todo.Task) *shared.Task {

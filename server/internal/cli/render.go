@@ -41,7 +41,7 @@ func (p *printer) task(indent string, task todo.Task, remarks ...string) {
 }
 
 // outline prints tasks under their headings, each indented below its parent if that is shown.
-func (p *printer) outline(tasks []todo.Task) {
+func (p *printer) outline(doc *todo.Doc, tasks []todo.Task) {
 	var shown todo.Section
 	var ancestors []todo.Task
 	for i, task := range tasks {
@@ -51,7 +51,7 @@ func (p *printer) outline(tasks []todo.Task) {
 				p.line()
 			}
 			if shown = section; inSection {
-				p.line(span{bold, headingOf(section)})
+				p.line(span{bold, headingOf(doc, section)})
 			}
 		}
 		parent, nested := task.Parent()
@@ -72,26 +72,22 @@ func (p *printer) outline(tasks []todo.Task) {
 }
 
 // headingOf leaves out a title that stands over the whole file, since it tells nothing apart.
-func headingOf(section todo.Section) string {
+func headingOf(doc *todo.Doc, section todo.Section) string {
 	path := section.Path()
-	top := section
-	for outer, ok := top.Parent(); ok; outer, ok = top.Parent() {
-		top = outer
-	}
-	if len(path) > 1 && top.Index() == 0 && top.Level() == 1 {
+	if top := doc.Sections()[0]; len(path) > 1 && top.Span().End == len(doc.Source()) && top.Title() != "" {
 		path = path[1:]
 	}
 	return strings.Join(path, todo.PathSeparator)
 }
 
 // details prints a task with where it stands, what it waits for, and all that it holds.
-func (p *printer) details(task todo.Task) {
+func (p *printer) details(doc *todo.Doc, task todo.Task) {
 	var place []string
 	for outer, ok := task.Parent(); ok; outer, ok = outer.Parent() {
 		place = slices.Insert(place, 0, outer.Title())
 	}
 	if section, ok := task.Section(); ok {
-		place = slices.Insert(place, 0, headingOf(section))
+		place = slices.Insert(place, 0, headingOf(doc, section))
 	}
 	if len(place) > 0 {
 		p.line(span{bold, strings.Join(place, todo.PathSeparator)})
