@@ -1,5 +1,7 @@
 // The lists and the plan that the token benchmark works on.
 
+import { createHash } from "node:crypto";
+
 export const handWritten = `# Bakery shop
 
 Things to do before the spring launch. Ask about anything unclear.
@@ -47,7 +49,9 @@ export const note = "Reuses the mailer from sign-up";
 export function bigLists(tasks: number): Record<string, string> {
   const list = (line: (i: number) => string) => Array.from({ length: tasks }, (_, i) => line(i)).join("");
   const step = (i: number) => `${plan[i % plan.length]} for service ${i}`;
-  const hash = (i: number) => (Math.imul(i + 1, 2654435761) >>> 0).toString(16);
+  const digest = (i: number) => createHash("sha256").update(String(i)).digest();
+  const hash = (i: number) => digest(i).toString("hex", 0, 8);
+  const letters = (i: number) => String.fromCharCode(...digest(i).map((byte) => 97 + (byte % 26))).slice(0, 6);
   return {
     flat: list((i) => `- [ ] ${step(i)}\n`),
     nested: list((i) => {
@@ -55,7 +59,8 @@ export function bigLists(tasks: number): Record<string, string> {
       return heading + (i % 4 === 0 ? `- [ ] ${step(i)} #api\n  ${note}\n` : `  - [ ] ${step(i)}\n`);
     }),
     twins: list(() => "- [ ] Retry\n"),
-    links: list((i) => `- [ ] Review https://example.com/c/${hash(i)}${hash(i * 7)} (\`src/v${i}.ts:${i % 300}\`)\n`),
+    links: list((i) => `- [ ] Review https://example.com/c/${hash(i)} (\`src/v${i}.ts:${i % 300}\`)\n`),
+    gibberish: list((i) => `- [ ] ${[1, 2, 3, 4, 5].map((n) => letters(i * 5 + n)).join(" ")}\n`),
     Chinese: list((i) => `- [ ] 修复第${i}个服务的登录超时问题并补充回归测试\n`),
   };
 }

@@ -112,13 +112,24 @@ func problems(doc *todo.Doc) string {
 	if doc.Conflict() > 0 {
 		return ""
 	}
-	all := doc.Problems()
-	var shown []string
-	for _, problem := range all[:min(len(all), maxProblems)] {
-		shown = append(shown, fmt.Sprintf("Warning, line %d: %s", problem.Line, clip(problem.Message, maxTextBytes)))
+	var distinct []todo.Problem
+	times := map[string]int{}
+	for _, problem := range doc.Problems() {
+		if times[problem.Message]++; times[problem.Message] == 1 {
+			distinct = append(distinct, problem)
+		}
 	}
-	if len(all) > maxProblems {
-		shown = append(shown, fmt.Sprintf("…and %s, from line %d.", counted(len(all)-maxProblems, "more warning"), all[maxProblems].Line))
+	var shown []string
+	for i, problem := range distinct {
+		if i == maxProblems {
+			shown = append(shown, fmt.Sprintf("…and %s, from line %d.", counted(len(distinct)-i, "more warning"), problem.Line))
+			break
+		}
+		where := fmt.Sprintf("line %d", problem.Line)
+		if more := times[problem.Message] - 1; more > 0 {
+			where += fmt.Sprintf(" and %d like it", more)
+		}
+		shown = append(shown, "Warning, "+where+": "+clip(problem.Message, maxTextBytes))
 	}
 	return lines(shown...)
 }

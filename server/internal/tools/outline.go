@@ -9,9 +9,9 @@ import (
 
 const (
 	// pageWeight keeps a page under 1,500 tokens, with room for its first and last lines.
-	pageWeight = 4 * 1250
-	// rowWeight is what a mark and an id cost beyond their weight as letters.
-	rowWeight = 12
+	pageWeight = 4 * 1350
+	// rowWeight is a line end, and what a mark costs beyond its bytes.
+	rowWeight = 8
 )
 
 // A row is a task, a heading or a caption.
@@ -26,7 +26,7 @@ type row struct {
 func (r row) String() string {
 	switch {
 	case r.level > 0:
-		return strings.Repeat("#", r.level) + " " + r.caption
+		return join(" ", strings.Repeat("#", r.level), r.caption)
 	case !r.isTask:
 		return r.caption
 	}
@@ -102,7 +102,6 @@ func (o *outline) add(task todo.Task) bool {
 		text[i] = r.String()
 		total += weight(text[i]) + rowWeight
 	}
-	total += len(task.ID()) // random letters make short tokens
 	if total > pageWeight && o.tasks > 0 {
 		return false
 	}

@@ -90,14 +90,22 @@ func totals(t todo.Totals) string {
 	return "no tasks"
 }
 
-// weight estimates what text costs a model, in quarters of a token, and is never
-// less than its length. Digits, signs and other scripts cost far more than English letters.
+// weight estimates what text costs a model, in quarters of a token, and is never less than
+// its length. Digits, signs, other scripts and letters that spell no word cost the most.
 func weight(text string) (quarters int) {
+	consonants := 0
 	for _, c := range []byte(text) {
+		lower := c | 0x20
+		isLetter := 'a' <= lower && lower <= 'z'
+		if consonants++; !isLetter || strings.IndexByte("aeiou", lower) >= 0 {
+			consonants = 0
+		}
 		switch {
-		case c == ' ' || 'a' <= c && c <= 'z':
+		case consonants > 2:
+			quarters += 4
+		case c == ' ' || isLetter && c == lower:
 			quarters++
-		case c >= utf8.RuneSelf || 'A' <= c && c <= 'Z':
+		case isLetter || c >= utf8.RuneSelf:
 			quarters += 2
 		default:
 			quarters += 3
