@@ -38,7 +38,7 @@ func editBetweenPages(t *rapid.T, lines []string, newLine func() string) []strin
 		line := lines[at]
 		lines = slices.Delete(lines, at, at+1)
 		if rapid.Bool().Draw(t, "keep") {
-			line = drawBullet(t) + line[strings.Index(line, "Task"):]
+			line = drawBullet(t) + strings.TrimLeft(line, "-[/x] ")
 			lines = slices.Insert(lines, rapid.IntRange(0, len(lines)).Draw(t, "to"), line)
 		}
 	}

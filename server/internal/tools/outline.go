@@ -96,6 +96,7 @@ func (o *outline) add(task todo.Task) bool {
 		rows, parents = append(rows, row{caption: "Under " + title(parent) + ":"}), []todo.Task{parent}
 	}
 	rows = append(rows, row{isTask: true, task: task, depth: len(parents)})
+	parents = append(parents, task)
 
 	text, total := make([]string, len(rows)), o.weight
 	for i, r := range rows {
@@ -105,8 +106,10 @@ func (o *outline) add(task todo.Task) bool {
 	if total > pageWeight && o.tasks > 0 {
 		return false
 	}
-	o.rows, o.text, o.weight, o.tasks = append(o.rows, rows...), append(o.text, text...), total, o.tasks+1
-	o.headings, o.parents, o.plainApart = headings, append(parents, task), o.plainApart && !startsPlain
+	o.rows, o.text = append(o.rows, rows...), append(o.text, text...)
+	o.weight, o.tasks = total, o.tasks+1
+	o.headings, o.parents = headings, parents
+	o.plainApart = o.plainApart && !startsPlain
 	o.abridged = o.abridged || len(task.Text()) > maxTextBytes || task.Notes() != ""
 	return true
 }
