@@ -39,11 +39,11 @@ func Run(args []string) int {
 	if err == nil {
 		return exitOK
 	}
+	app.printError(err)
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage || !*started {
-		app.printError(fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath()))
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}
-	app.printError(err)
 	return exitRefused
 }
 
