@@ -71,13 +71,33 @@ func matchByPlace(gone, fresh []*node) {
 		return
 	}
 	for i, n := range fresh {
+		reworded := rewords(words(gone[i].key), words(n.key))
+		if !reworded && lostItsKids(gone[i], n) {
+			continue
+		}
 		// Additions land at the end of a list, so there a new text in an old
 		// place proves little. Nor does it where several lines were replaced.
 		next := n.sibling(1)
 		endsList := next == nil || next.some().kind != item || next[base] == nil
-		n.doubtful = (endsList || len(fresh) > 1) && likeness(words(gone[i].key), words(n.key)) == 0
+		n.doubtful = !reworded && (endsList || len(fresh) > 1)
 		link(gone[i], n)
 	}
+}
+
+// rewords reports whether two texts share half their words, or one only adds to the other.
+func rewords(a, b map[string]bool) bool {
+	return likeness(a, b) >= alike || (len(a) > 0 && len(b) > 0 && common(a, b) == min(len(a), len(b)))
+}
+
+// lostItsKids reports whether was held tasks or notes, and now holds none of them.
+func lostItsKids(was, now *node) bool {
+	held := map[string]bool{}
+	for _, kid := range was.kids {
+		if kid.shape() == item {
+			held[kid.key] = true
+		}
+	}
+	return len(held) > 0 && !slices.ContainsFunc(now.kids, func(kid *node) bool { return held[kid.key] })
 }
 
 func matchAlike(gone, fresh []*node) {
@@ -117,11 +137,15 @@ func words(text string) map[string]bool {
 
 // likeness runs from 0, for no word in common, to 1, for the same words.
 func likeness(a, b map[string]bool) float64 {
-	common := 0
+	return 2 * float64(common(a, b)) / float64(max(1, len(a)+len(b)))
+}
+
+func common(a, b map[string]bool) int {
+	count := 0
 	for word := range a {
 		if b[word] {
-			common++
+			count++
 		}
 	}
-	return 2 * float64(common) / float64(max(1, len(a)+len(b)))
+	return count
 }

@@ -30,7 +30,8 @@ func newRepo(t *testing.T, list string) repo {
 
 func (r repo) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-	cmd.Dir, cmd.Env = r.dir, append(harness.Command(r.dir, r.home).Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
+	cmd.Dir, cmd.Env = r.dir, harness.Command(r.dir, r.home).Env
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
 	return cmd
 }
 
