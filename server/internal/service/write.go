@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"ticklist/server/internal/companion"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
@@ -14,21 +15,26 @@ import (
 // loaded is a list with what a write needs to tell whether it has changed since.
 type loaded struct {
 	View
-	disk store.Snapshot
+	disk   store.Snapshot
+	buffer *companion.Buffer // in place of disk, where an editor holds unsaved changes
+	via    string
 }
 
-// load reads a list afresh.
-func (s *Service) load(_ context.Context, list workspace.List) (loaded, error) {
+func (s *Service) readFile(list workspace.List) (store.Snapshot, error) {
 	var known []byte
 	if last := s.lastSeen(list); last != nil {
 		known = last.Source()
 	}
-	disk, err := store.Read(list.Path, known)
+	return store.Read(list.Path, known)
+}
+
+func (s *Service) loadFile(list workspace.List) (loaded, error) {
+	disk, err := s.readFile(list)
 	if err != nil {
 		return loaded{}, err
 	}
 	doc, err := s.parse(list, disk.Data)
-	return loaded{View{List: list, Doc: doc, Exists: disk.Exists, Modified: disk.Modified}, disk}, err
+	return loaded{View: View{List: list, Doc: doc, Exists: disk.Exists, Modified: disk.Modified}, disk: disk}, err
 }
 
 // proposal is what an operation wants done to a list.
@@ -41,7 +47,7 @@ type proposal struct {
 // An operation may run more than once, each time on the list as it then is.
 type operation func(View) (proposal, error)
 
-// An editor that saves as its user types can win the race for the file several times over.
+// Someone who types, or an editor that saves as they do, can win the race for the list several times over.
 const (
 	raceTimeout = 3 * time.Second
 	racePause   = 2 * time.Millisecond
@@ -58,22 +64,28 @@ func (s *Service) write(ctx context.Context, req Request, op operation) (Result,
 		return Result{}, err
 	}
 	defer lock.Release()
-	for deadline := time.Now().Add(raceTimeout); ; time.Sleep(racePause) {
-		result, err := s.attempt(ctx, lock, list, req.Actor, op)
-		if !errors.Is(err, store.ErrChanged) || time.Now().After(deadline) {
-			return result, err
+	load := s.load
+	for deadline := time.Now().Add(raceTimeout); ctx.Err() == nil; time.Sleep(racePause) {
+		current, err := load(ctx, list)
+		if err != nil {
+			return Result{}, err
+		}
+		result, err := s.attempt(ctx, lock, current, req.Actor, op)
+		late := time.Now().After(deadline)
+		switch {
+		case errors.Is(err, companion.ErrSilent), errors.Is(err, companion.ErrChanged) && late:
+			// A change that may have reached the buffer must not be tried there again.
+			load, deadline = s.bypass, time.Now().Add(raceTimeout)
+		case errors.Is(err, companion.ErrChanged), errors.Is(err, store.ErrChanged) && !late:
+		default:
+			return result, current.explain(err)
 		}
 	}
+	return Result{}, ctx.Err()
 }
 
-func (s *Service) attempt(ctx context.Context, lock *store.Lock, list workspace.List, actor Actor, op operation) (Result, error) {
-	if err := ctx.Err(); err != nil {
-		return Result{}, err
-	}
-	current, err := s.load(ctx, list)
-	if err != nil {
-		return Result{}, err
-	}
+func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded, actor Actor, op operation) (Result, error) {
+	list := current.List
 	if line := current.Doc.Conflict(); line > 0 {
 		return Result{}, todo.Refuse("%s has git conflict markers, from line %d on. Resolve the conflict first.", list.Name, line)
 	}
@@ -85,14 +97,14 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, list workspace.
 	if !result.Changed {
 		return result, nil
 	}
-	entry := store.Entry{Actor: actor.ID, ActorName: actor.Name, Summary: proposed.summary, Created: !current.Exists}
+	entry := store.Entry{Actor: actor.ID, ActorName: actor.Name, Summary: proposed.summary, Created: !current.Exists, Via: current.via}
 	if proposed.undoes != nil {
 		entry.Undoes = proposed.undoes.ID
 	}
 	if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
 		return Result{}, err
 	}
-	if result.View, err = s.commit(lock, current, proposed); err != nil {
+	if result.View, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
 		return Result{}, err
 	}
 	// The entry follows the write: one for a change that a crash prevented would block undo.
@@ -102,8 +114,8 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, list workspace.
 	return result, nil
 }
 
-// commit makes a proposal the list's content, or fails with store.ErrChanged if current is out of date.
-func (s *Service) commit(lock *store.Lock, current loaded, proposed proposal) (View, error) {
+// commit makes a proposal the list's content, or fails with store's or companion's ErrChanged if current is out of date.
+func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (View, error) {
 	view, text := current.View, proposed.After.Source()
 	view.Doc, view.Modified = proposed.After, time.Now()
 	view.Exists = len(text) > 0 || proposed.undoes == nil || !proposed.undoes.Created
@@ -113,6 +125,8 @@ func (s *Service) commit(lock *store.Lock, current loaded, proposed proposal) (V
 	}
 	switch {
 	case err != nil:
+	case current.buffer != nil:
+		err = commitToBuffer(ctx, current, proposed, entry)
 	case view.Exists:
 		err = lock.Replace(current.disk, text)
 	default:
