@@ -38,6 +38,34 @@ export type ChecklistRow = {
   badge: string;
 };
 
+/** CodeSelection is a run of lines in a source file, counted from 1. */
+export type CodeSelection = {
+  file: string;
+  first: number;
+  last: number;
+};
+
+/** CommandParams go with the requests ticklist/add, toggle, rename, move, remove, undo, text and prompt. */
+export type CommandParams = {
+  target: Target;
+  /** Text is the name to add or rename to, or for undo the token that remove gave. */
+  text?: string;
+  /** Done makes toggle set instead of flip. */
+  done?: boolean;
+  /** Onto is what a moved task was dropped on. */
+  onto?: Target;
+  /** Code is what an added task links back to. */
+  code?: CodeSelection;
+};
+
+/** CommandResult answers a command. */
+export type CommandResult = {
+  /** Message says what was done, and is safe to show in a notification. */
+  message?: string;
+  /** Text is a task's text, a prompt, or the token that undoes a removal. */
+  text?: string;
+};
+
 /** ConfigOutput is what `ticklist config HOST --json` prints: two ways to the same end. */
 export type ConfigOutput = {
   host: string;
@@ -46,6 +74,32 @@ export type ConfigOutput = {
   /** Content goes into File. */
   file: string;
   content: string;
+};
+
+/** EditorList is one list of the workspace. */
+export type EditorList = {
+  file: string;
+  name: string;
+  exists: boolean;
+};
+
+/** EditorOptions are the initializationOptions of `ticklist lsp`. */
+export type EditorOptions = {
+  /** Storage is a folder of this editor window's own, in which the companion keeps what its successor needs. */
+  storage: string;
+  /** ReportsUnsaved promises ticklist/unsaved. Without it, a buffer is unsaved while it differs from what was loaded. */
+  reportsUnsaved: boolean;
+  /** Off names the features that the user switched off, as their settings are named. */
+  off: string[];
+};
+
+/** EditorStatus goes with the notification ticklist/changed, after any change to any list. */
+export type EditorStatus = {
+  /** Lists are the workspace's lists: each folder's own, existing or not, then the others. */
+  lists: EditorList[];
+  /** Text is for the status bar, and is empty where there are no tasks. */
+  text: string;
+  tooltip: string;
 };
 
 /** ErrorOutput is what a command prints with --json when it fails. */
@@ -105,6 +159,17 @@ export type NextOutput = {
   warnings?: string[];
 };
 
+/** Target names a list, or a section or task in it. Every request that acts on one takes it. */
+export type Target = {
+  /** File is the list's absolute path. Empty means the default list. */
+  file: string;
+  section?: string;
+  /** Task is a task's id. */
+  task?: string;
+  /** Line counts from 1, and names a task where Task is empty. */
+  line?: number;
+};
+
 /** Task is a task as programs see it. */
 export type Task = {
   /** ID is derived from the task's content, and is never written to the file. */
@@ -134,4 +199,33 @@ export type Task = {
   needs: string[];
   /** Ready says whether the task could be handed to any agent now. */
   ready: boolean;
+};
+
+/** TreeNode is one row of the tree. All of its strings are plain text. */
+export type TreeNode = {
+  /** ID stays the same while the row means the same thing. */
+  id: string;
+  /** Kind is list, section, task, page or problem. */
+  kind: string;
+  target: Target;
+  label: string;
+  description?: string;
+  tooltip?: string;
+  /** State is ready, open, blocked, doing, done or other, for a task. */
+  state?: string;
+  children?: boolean;
+  expanded?: boolean;
+};
+
+/** TreeParams go with the request ticklist/tree, which returns one level of TreeNode. */
+export type TreeParams = {
+  /** Parent is the id of a node. Empty means the top. */
+  parent: string;
+  hideDone: boolean;
+};
+
+/** UnsavedParams go with the notification ticklist/unsaved, which says what LSP does not: whether a buffer is modified. */
+export type UnsavedParams = {
+  uri: string;
+  unsaved: boolean;
 };

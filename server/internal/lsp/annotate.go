@@ -1,0 +1,138 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/todo"
+	"ticklist/shared"
+)
+
+// The editor lays out every lens and diagnostic of a file after each keystroke, so a huge list gets only its first.
+const (
+	mostLenses      = 100
+	mostDiagnostics = 500
+)
+
+// A page is an open list at one version.
+type page struct {
+	file string
+	doc  *todo.Doc
+	mapper
+}
+
+func (b *buffer) page() (page, error) {
+	doc, err := b.parsed()
+	if err != nil {
+		return page{}, err
+	}
+	return page{b.list.Link, doc, newMapper(doc.Source())}, nil
+}
+
+// inDocument answers null for a document that is not a list, or cannot be read, which a diagnostic then says.
+func inDocument[Item any](s *server, items func(page, documentParams) []Item) func(context.Context, documentParams) ([]Item, error) {
+	return func(_ context.Context, params documentParams) ([]Item, error) {
+		if b := s.buffer(params.TextDocument.URI); b != nil {
+			if p, err := b.page(); err == nil {
+				return items(p, params), nil
+			}
+		}
+		return nil, nil
+	}
+}
+
+func lenses(p page, _ documentParams) []codeLens {
+	var lenses []codeLens
+	for task := range p.doc.Tasks() {
+		if !task.Ready("") {
+			continue
+		}
+		subject := shared.CommandParams{Target: shared.Target{File: p.file, Task: task.ID()}}
+		start := command{"Start with Copilot", "ticklist.startWithCopilot", []any{subject}}
+		if lenses = append(lenses, codeLens{p.lineRange(task.Line() - 1), start}); len(lenses) == mostLenses {
+			break
+		}
+	}
+	return lenses
+}
+
+func hints(p page, params documentParams) []inlayHint {
+	var hints []inlayHint
+	for _, section := range p.doc.Sections() {
+		line := section.Line() - 1
+		if line < params.Range.Start.Line || line > params.Range.End.Line {
+			continue
+		}
+		if count := progressOf(section.Totals()); count.total > 0 {
+			hints = append(hints, inlayHint{p.lineRange(line).End, count.inWords(), true})
+		}
+	}
+	return hints
+}
+
+// completions offers the other tasks' labels where the cursor ends "needs:" or "needs:a,".
+func completions(p page, params documentParams) []completionItem {
+	cursor := p.offset(params.Position)
+	line := p.position(cursor).Line
+	before := string(p.text[p.lines[line]:cursor])
+	listed, isNeeds := strings.CutPrefix(before[strings.LastIndexAny(before, " \t")+1:], "needs:")
+	own, inTask := p.doc.TaskAt(line + 1)
+	if !isNeeds || !inTask {
+		return nil
+	}
+	labels := strings.Split(listed, ",")
+	typed := textRange{p.position(cursor - len(labels[len(labels)-1])), p.position(cursor)}
+	offered := map[string]bool{}
+	for _, label := range labels[:len(labels)-1] {
+		offered[label] = true
+	}
+
+	const referenceKind = 18
+	var items []completionItem
+	for task := range p.doc.Tasks() {
+		for _, label := range task.Meta().Labels {
+			if task != own && !offered[label] {
+				offered[label] = true
+				items = append(items, completionItem{label, referenceKind, todo.Shorten(task.Title(), longestLabel), textEdit{typed, label}})
+			}
+		}
+	}
+	return items
+}
+
+// publishDiagnostics sends only what differs from the last time.
+func (s *server) publishDiagnostics() {
+	current := map[string][]diagnostic{}
+	for uri := range s.underlined {
+		current[uri] = []diagnostic{}
+	}
+	for _, b := range s.openBuffers() {
+		current[b.uri] = b.diagnostics()
+	}
+	for uri, found := range current {
+		if !slices.Equal(found, s.underlined[uri]) {
+			s.notify("textDocument/publishDiagnostics", diagnosticsParams{uri, found})
+		}
+		if len(found) == 0 {
+			delete(current, uri)
+		}
+	}
+	s.underlined = current
+}
+
+func (b *buffer) diagnostics() []diagnostic {
+	p, err := b.page()
+	if err != nil {
+		return []diagnostic{{Severity: severityWarning, Source: "Ticklist", Message: err.Error()}}
+	}
+	problems := p.doc.Problems()
+	found := make([]diagnostic, min(len(problems), mostDiagnostics))
+	for i := range found {
+		found[i] = diagnostic{p.lineRange(problems[i].Line - 1), severityWarning, "Ticklist", problems[i].Message}
+		if problems[i].Kind == todo.NotATask {
+			found[i].Severity = severityInformation
+		}
+	}
+	return found
+}

@@ -1,0 +1,129 @@
+package lsp
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"ticklist/server/internal/companion"
+)
+
+// The file can change under an unsaved buffer: while the companion is dead or hung, in the moment before the first
+// keystroke, or by a tool that is not Ticklist. The next save would erase that change, so it is brought in first.
+// Only contents are compared. The journal could not do this: it lies in each writer's own home folder.
+
+const (
+	longestSave = 5 * time.Second
+	// VS Code stops waiting for a save's participants after 1.5 seconds.
+	beforeSave = time.Second
+)
+
+// reconcile runs shortly after any change to the buffer or its file.
+func (b *buffer) reconcile() {
+	ctx, cancel := context.WithTimeout(b.server.ctx, companion.Patience)
+	defer cancel()
+	done, err := b.takeTurn(ctx)
+	if err == nil {
+		err = b.catchUp(ctx, false)
+		done()
+	}
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.closed {
+		return
+	}
+	b.claim()
+	if err != nil || time.Now().Before(b.saveEnds) {
+		b.settle.request()
+	} else if !b.unsaved() {
+		b.offerDiscarded()
+	}
+}
+
+// catchUp brings the file's changes into the buffer, if that is unsaved or about to be saved. It needs the turn.
+func (b *buffer) catchUp(ctx context.Context, aboutToSave bool) error {
+	for ctx.Err() == nil {
+		b.mu.Lock()
+		disk, behind := b.followDisk()
+		wanted := aboutToSave || b.unsaved() && !time.Now().Before(b.saveEnds)
+		base, text, number := b.memory.Base, b.text, b.version
+		b.mu.Unlock()
+		if !behind || !wanted || !b.server.enabled(shareUnsaved) {
+			return nil
+		}
+
+		plainText := plain(text)
+		if edits := rebase(base, disk, string(plainText)); len(edits) > 0 {
+			if bytes.Contains(text, []byte("\r\n")) {
+				for i := range edits {
+					edits[i].Text = strings.ReplaceAll(edits[i].Text, "\n", "\r\n")
+				}
+			}
+			applied, err := b.edit(plainText, number, edits)
+			if err != nil {
+				return err
+			}
+			if !applied {
+				continue
+			}
+			number++
+		}
+		b.mu.Lock()
+		b.versions = slices.DeleteFunc(b.versions, func(v version) bool { return v.number < number })
+		b.memory.Base = disk
+		b.remember()
+		b.mu.Unlock()
+		return nil
+	}
+	return ctx.Err()
+}
+
+// followDisk notes a file that the editor has loaded or saved, and returns one that it has not seen. It needs mu.
+func (b *buffer) followDisk() (unseen string, found bool) {
+	saved, err := b.server.service.Saved(b.list)
+	disk := plain(saved.Data)
+	if err != nil || b.closed || string(disk) == b.memory.Base {
+		return "", false
+	}
+	sum := b.sum(disk)
+	for at, v := range slices.Backward(b.versions) {
+		if v.sum == sum {
+			b.versions = b.versions[at:]
+			b.memory.Base, b.memory.Loaded = string(disk), saved.Modified
+			b.remember()
+			return "", false
+		}
+	}
+	// A file that is gone, emptied on the way to being rewritten, or in another encoding has nothing to bring in.
+	return string(disk), len(disk) > 0 && utf8.Valid(disk) && !bytes.Contains(disk, []byte{0})
+}
+
+// willSave catches up a last time. The editor would still call the file newer than its buffer and ask which to keep,
+// so a file whose every change is in the buffer gets back the time at which the editor last saw it.
+func (b *buffer) willSave() {
+	ctx, cancel := context.WithTimeout(b.server.ctx, beforeSave)
+	defer cancel()
+	if done, err := b.takeTurn(ctx); err == nil {
+		defer done()
+		_ = b.catchUp(ctx, true) // What was not brought in leaves the editor's own question standing.
+	}
+	b.update(func() {
+		b.saveEnds = time.Now().Add(longestSave)
+		saved, err := b.server.service.Saved(b.list)
+		if err == nil && saved.Modified.After(b.memory.Loaded) && string(plain(saved.Data)) == b.memory.Base {
+			_ = b.server.service.Backdate(b.list, b.memory.Loaded) // Likewise.
+		}
+	})
+}
+
+func (b *buffer) didSave() {
+	b.update(func() {
+		b.saveEnds, b.memory.Changes = time.Time{}, nil
+		b.followDisk()
+		b.remember()
+	})
+}

@@ -1,0 +1,141 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+	"ticklist/server/internal/workspace"
+	"ticklist/shared"
+)
+
+// discover finds the workspace's lists again. An open one counts even beyond the bounds of the search.
+func (s *server) discover() {
+	lists := s.service.Workspace().Discover()
+	for _, b := range s.openBuffers() {
+		if !slices.ContainsFunc(lists, func(list workspace.List) bool { return list.Path == b.list.Path }) {
+			lists = append(lists, b.list)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lists = lists
+}
+
+func (s *server) knownLists() []workspace.List {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lists
+}
+
+type fileEvents struct {
+	Changes []document `json:"changes"`
+}
+
+// didChangeFiles hears of lists that came or went. Each save by rename looks like that too, and needs no search.
+func (s *server) didChangeFiles(events fileEvents) {
+	for _, event := range events.Changes {
+		path, _ := pathOf(event.URI)
+		if !slices.ContainsFunc(s.knownLists(), func(list workspace.List) bool { return list.Link == path }) {
+			s.rediscover.request()
+		}
+	}
+	s.redraw.request()
+}
+
+// read returns a list as the person sees it, and spares this editor's own buffers the way through the socket.
+func (s *server) read(ctx context.Context, file string) (service.View, error) {
+	list, err := s.service.Workspace().Resolve(file)
+	if err != nil {
+		return service.View{}, err
+	}
+	for _, b := range s.openBuffers() {
+		b.mu.Lock()
+		unsaved := b.unsaved()
+		b.mu.Unlock()
+		if unsaved && b.list.Path == list.Path {
+			doc, err := b.parsed()
+			return service.View{List: list, Doc: doc, Exists: true}, err
+		}
+	}
+	return s.service.Read(ctx, file)
+}
+
+// editorLists gives each folder's own list, and every other that exists.
+func (s *server) editorLists(context.Context, struct{}) ([]shared.EditorList, error) {
+	lists, own := []shared.EditorList{}, len(s.service.Workspace().Defaults())
+	for i, list := range s.knownLists() {
+		_, err := os.Stat(list.Path)
+		if exists := err == nil; exists || i < own {
+			lists = append(lists, shared.EditorList{File: list.Link, Name: inert(list.Name), Exists: exists})
+		}
+	}
+	return lists, nil
+}
+
+// announce tells the editor that what it draws is out of date.
+func (s *server) announce() {
+	s.notify("ticklist/changed", s.status())
+	if s.enabled(diagnostics) {
+		s.publishDiagnostics()
+	}
+}
+
+// status counts the folders' own lists. The others, which are often copies in worktrees, count only in their absence.
+func (s *server) status() shared.EditorStatus {
+	lists, _ := s.editorLists(s.ctx, struct{}{})
+	own := len(s.service.Workspace().Defaults())
+	var sum progress
+	var lines []string
+	var doing []todo.Task
+	for i, list := range lists {
+		if i == own && sum.total > 0 {
+			break
+		}
+		view, err := s.read(s.ctx, list.File)
+		if err != nil || view.Doc.Len() == 0 {
+			continue
+		}
+		count := progressOf(view.Doc.Totals())
+		sum.done, sum.total = sum.done+count.done, sum.total+count.total
+		lines = append(lines, list.Name+": "+count.inWords())
+		for task := range view.Doc.Tasks() {
+			if task.Boxed() && task.Status() == todo.Doing {
+				doing = append(doing, task)
+			}
+		}
+	}
+	if sum.total == 0 {
+		return shared.EditorStatus{Lists: lists}
+	}
+
+	text := sum.String()
+	if len(doing) > 0 {
+		text += " · " + todo.Shorten(doing[0].Title(), 60)
+	}
+	if len(doing) > 1 {
+		text += fmt.Sprintf(" +%d", len(doing)-1)
+	}
+	for _, task := range doing[:min(len(doing), 10)] {
+		lines = append(lines, "In progress: "+todo.Shorten(task.Text(), 100))
+	}
+	return shared.EditorStatus{Lists: lists, Text: inert(text), Tooltip: inert(strings.Join(lines, "\n"))}
+}
+
+type progress struct{ done, total int }
+
+// progressOf counts plain tasks only where there are no boxes: beside boxes, they are mostly prose.
+func progressOf(totals todo.Totals) progress {
+	if totals.Boxed() > 0 {
+		return progress{totals.Done, totals.Boxed()}
+	}
+	return progress{totals.PlainDone, totals.Plain()}
+}
+
+func (p progress) String() string { return fmt.Sprintf("%d/%d", p.done, p.total) }
+
+func (p progress) inWords() string { return fmt.Sprintf("%d of %d done", p.done, p.total) }

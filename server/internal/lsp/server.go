@@ -1,0 +1,210 @@
+// Package lsp is the editor's companion, `ticklist lsp`. It knows the editor's buffers, lends the unsaved ones to
+// other Ticklist processes, and works out all that the editor draws: tree, status, lenses, hints and diagnostics.
+//
+// It must never write a list itself, which is the service's job, and never know MCP or how VS Code draws things.
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"log"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"ticklist/server/internal/companion"
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/workspace"
+	"ticklist/shared"
+)
+
+// A feature is named as the setting that switches it off.
+type feature string
+
+const (
+	shareUnsaved    feature = "shareUnsaved"
+	codeLenses      feature = "codeLens"
+	headingProgress feature = "headingProgress"
+	diagnostics     feature = "diagnostics"
+	completion      feature = "completion"
+)
+
+type server struct {
+	ctx     context.Context
+	service *service.Service
+	methods map[string]method
+	seed    maphash.Seed
+	// conn, editor and options are set by initialize, before anything else runs.
+	conn    *jsonrpc2.Conn
+	editor  int
+	options shared.EditorOptions
+
+	redraw, rediscover *throttle
+
+	mu      sync.Mutex
+	buffers map[string]*buffer // by URI
+	lists   []workspace.List
+	// underlined are the documents that have diagnostics, with what was last sent. Only a redraw uses it.
+	underlined map[string][]diagnostic
+}
+
+// Serve speaks LSP on stream until the editor hangs up or ctx ends.
+func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Service) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &server{ctx: ctx, service: lists, seed: maphash.MakeSeed(), buffers: map[string]*buffer{}}
+	s.redraw = &throttle{delay: 100 * time.Millisecond, job: s.announce}
+	s.rediscover = &throttle{delay: 50 * time.Millisecond, job: func() {
+		s.discover()
+		s.redraw.request()
+	}}
+	s.methods = map[string]method{
+		"initialized":                     notification(func(struct{}) { s.redraw.request() }),
+		"shutdown":                        call(func(context.Context, struct{}) (any, error) { return nil, nil }),
+		"exit":                            notification(func(struct{}) { cancel() }),
+		"workspace/didChangeWatchedFiles": notification(s.didChangeFiles),
+		"textDocument/didOpen":            notification(s.didOpen),
+		"textDocument/didChange":          notification(s.didChange),
+		"textDocument/didSave":            notification(s.didSave),
+		"textDocument/didClose":           notification(s.didClose),
+		"textDocument/willSaveWaitUntil":  call(s.willSave),
+		"textDocument/codeLens":           call(inDocument(s, lenses)),
+		"textDocument/inlayHint":          call(inDocument(s, hints)),
+		"textDocument/completion":         call(inDocument(s, completions)),
+		"ticklist/unsaved":                notification(s.didChangeUnsaved),
+		"ticklist/lists":                  call(s.editorLists),
+		"ticklist/tree":                   call(s.tree),
+		"ticklist/add":                    call(s.add),
+		"ticklist/toggle":                 call(s.onTask(s.toggle)),
+		"ticklist/rename":                 call(s.onTask(s.rename)),
+		"ticklist/move":                   call(s.onTask(s.move)),
+		"ticklist/remove":                 call(s.onTask(s.remove)),
+		"ticklist/undo":                   call(s.undo),
+		"ticklist/text":                   call(s.onTask(taskText)),
+		"ticklist/prompt":                 call(s.onTask(prompt)),
+	}
+
+	<-jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), s).DisconnectNotify()
+	for _, b := range s.openBuffers() {
+		b.leave()
+	}
+}
+
+type method func(context.Context, json.RawMessage) (any, error)
+
+func call[Params, Result any](handle func(context.Context, Params) (Result, error)) method {
+	return func(ctx context.Context, raw json.RawMessage) (any, error) {
+		var params Params
+		if err := json.Unmarshal(raw, &params); err != nil {
+			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()}
+		}
+		return handle(ctx, params)
+	}
+}
+
+func notification[Params any](handle func(Params)) method {
+	return call(func(_ context.Context, params Params) (any, error) {
+		handle(params)
+		return nil, nil
+	})
+}
+
+// Handle takes notifications in order, and requests side by side, as those can wait for the editor's own answer.
+func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) {
+	handle, known := s.methods[req.Method]
+	switch {
+	case req.Method == "initialize" && s.conn == nil:
+		s.conn = conn
+		respond(ctx, conn, req, call(s.initialize))
+	case s.conn == nil:
+		respond(ctx, conn, req, failWith(codeNotInitialized, "initialize must come first"))
+	case !known:
+		respond(ctx, conn, req, failWith(jsonrpc2.CodeMethodNotFound, "unknown method "+req.Method))
+	case req.Notif:
+		respond(ctx, conn, req, handle)
+	default:
+		go respond(ctx, conn, req, handle)
+	}
+}
+
+const (
+	codeNotInitialized = -32002
+	codeRequestFailed  = -32803
+)
+
+func failWith(code int64, message string) method {
+	return func(context.Context, json.RawMessage) (any, error) {
+		return nil, &jsonrpc2.Error{Code: code, Message: message}
+	}
+}
+
+func respond(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request, handle method) {
+	params := json.RawMessage("null")
+	if req.Params != nil {
+		params = *req.Params
+	}
+	if req.Notif {
+		// A panic here ends the process, as only a new one would have the editor's true text.
+		_, _ = handle(ctx, params)
+		return
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Printf("%s: %v\n%s", req.Method, cause, debug.Stack())
+			_ = conn.ReplyWithError(ctx, req.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: inert(fmt.Sprint(cause))})
+		}
+	}()
+	// A reply fails only when the editor is gone, which ends Serve.
+	result, err := handle(ctx, params)
+	if err == nil {
+		_ = conn.Reply(ctx, req.ID, result)
+	} else if fault, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		_ = conn.ReplyWithError(ctx, req.ID, fault)
+	} else {
+		_ = conn.ReplyWithError(ctx, req.ID, &jsonrpc2.Error{Code: codeRequestFailed, Message: inert(err.Error())})
+	}
+}
+
+type initializeParams struct {
+	Options shared.EditorOptions `json:"initializationOptions"`
+}
+
+func (s *server) initialize(_ context.Context, params initializeParams) (any, error) {
+	s.editor, s.options = os.Getppid(), params.Options
+	companion.Sweep(s.editor)
+	s.discover()
+	s.service.Watch(s.ctx, s.fileChanged)
+
+	type object = map[string]any
+	const incremental = 2
+	capabilities := object{"textDocumentSync": object{
+		"openClose": true, "change": incremental, "save": true, "willSaveWaitUntil": s.enabled(shareUnsaved),
+	}}
+	if s.enabled(codeLenses) {
+		capabilities["codeLensProvider"] = object{}
+	}
+	if s.enabled(headingProgress) {
+		capabilities["inlayHintProvider"] = true
+	}
+	if s.enabled(completion) {
+		capabilities["completionProvider"] = object{"triggerCharacters": []string{":", ","}}
+	}
+	return object{"capabilities": capabilities, "serverInfo": object{"name": "ticklist"}}, nil
+}
+
+func (s *server) enabled(f feature) bool { return !slices.Contains(s.options.Off, string(f)) }
+
+// notify fails only when the editor is gone, which ends Serve.
+func (s *server) notify(method string, params any) { _ = s.conn.Notify(s.ctx, method, params) }
+
+func (s *server) warn(message string) {
+	s.notify("window/showMessage", messageParams{Type: severityWarning, Message: inert(message)})
+}

@@ -1,0 +1,95 @@
+package shared
+
+// EditorOptions are the initializationOptions of `ticklist lsp`.
+type EditorOptions struct {
+	// Storage is a folder of this editor window's own, in which the companion keeps what its successor needs.
+	Storage string `json:"storage"`
+	// ReportsUnsaved promises ticklist/unsaved. Without it, a buffer is unsaved while it differs from what was loaded.
+	ReportsUnsaved bool `json:"reportsUnsaved"`
+	// Off names the features that the user switched off, as their settings are named.
+	Off []string `json:"off"`
+}
+
+// UnsavedParams go with the notification ticklist/unsaved, which says what LSP does not: whether a buffer is modified.
+type UnsavedParams struct {
+	URI     string `json:"uri"`
+	Unsaved bool   `json:"unsaved"`
+}
+
+// EditorStatus goes with the notification ticklist/changed, after any change to any list.
+type EditorStatus struct {
+	// Lists are the workspace's lists: each folder's own, existing or not, then the others.
+	Lists []EditorList `json:"lists"`
+	// Text is for the status bar, and is empty where there are no tasks.
+	Text    string `json:"text"`
+	Tooltip string `json:"tooltip"`
+}
+
+// EditorList is one list of the workspace.
+type EditorList struct {
+	File   string `json:"file"`
+	Name   string `json:"name"`
+	Exists bool   `json:"exists"`
+}
+
+// Target names a list, or a section or task in it. Every request that acts on one takes it.
+type Target struct {
+	// File is the list's absolute path. Empty means the default list.
+	File    string `json:"file"`
+	Section string `json:"section,omitempty"`
+	// Task is a task's id.
+	Task string `json:"task,omitempty"`
+	// Line counts from 1, and names a task where Task is empty.
+	Line int `json:"line,omitempty"`
+}
+
+// TreeParams go with the request ticklist/tree, which returns one level of TreeNode.
+type TreeParams struct {
+	// Parent is the id of a node. Empty means the top.
+	Parent   string `json:"parent"`
+	HideDone bool   `json:"hideDone"`
+}
+
+// TreeNode is one row of the tree. All of its strings are plain text.
+type TreeNode struct {
+	// ID stays the same while the row means the same thing.
+	ID string `json:"id"`
+	// Kind is list, section, task, page or problem.
+	Kind        string `json:"kind"`
+	Target      Target `json:"target"`
+	Label       string `json:"label"`
+	Description string `json:"description,omitempty"`
+	Tooltip     string `json:"tooltip,omitempty"`
+	// State is ready, open, blocked, doing, done or other, for a task.
+	State    string `json:"state,omitempty"`
+	Children bool   `json:"children,omitempty"`
+	Expanded bool   `json:"expanded,omitempty"`
+}
+
+// CommandParams go with the requests ticklist/add, toggle, rename, move, remove, undo, text and prompt.
+type CommandParams struct {
+	Target Target `json:"target"`
+	// Text is the name to add or rename to, or for undo the token that remove gave.
+	Text string `json:"text,omitempty"`
+	// Done makes toggle set instead of flip.
+	Done *bool `json:"done,omitempty"`
+	// Onto is what a moved task was dropped on.
+	Onto *Target `json:"onto,omitempty"`
+	// Code is what an added task links back to.
+	Code *CodeSelection `json:"code,omitempty"`
+}
+
+// CodeSelection is a run of lines in a source file, counted from 1.
+type CodeSelection struct {
+	File  string `json:"file"`
+	First int    `json:"first"`
+	Last  int    `json:"last"`
+}
+
+// CommandResult answers a command.
+type CommandResult struct {
+	// Message says what was done, and is safe to show in a notification.
+	Message string `json:"message,omitempty"`
+	// Text is a task's text, a prompt, or the token that undoes a removal.
+	Text string `json:"text,omitempty"`
+}
