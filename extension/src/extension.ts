@@ -1,16 +1,24 @@
 // Activation only wires things up. The Go binary owns every decision about tasks.
 
 import * as vscode from "vscode";
+import { registerCommands } from "./commands";
+import { Companion } from "./companion";
 import { Launcher } from "./launch";
 import { registerMcpServer } from "./mcp";
 import { openList } from "./open";
 import { registerInstallCommand } from "./path";
+import { showStatus } from "./status";
+import { Tree } from "./tree";
 
 export function activate(context: vscode.ExtensionContext): void {
   const launcher = new Launcher(context);
+  const companion = new Companion(launcher, context.storageUri);
   context.subscriptions.push(
+    companion,
     registerMcpServer(launcher),
-    registerInstallCommand(context),
     vscode.commands.registerCommand("ticklist.open", openList),
+    registerInstallCommand(context),
+    registerCommands(companion, new Tree(context, companion).view),
+    showStatus(companion),
   );
 }

@@ -82,6 +82,7 @@ func newRootCommand(app *app) *cobra.Command {
 
 	// One command a line.
 	root.AddCommand(newServeCommand(app))
+	root.AddCommand(newLSPCommand(app))
 
 	return root
 }

@@ -1,0 +1,98 @@
+// The commands of the palette, the tree's menus and the lens. Each asks the user, and leaves the work to the server.
+
+import * as vscode from "vscode";
+import type { CodeSelection, CommandParams, CommandResult, EditorList, Target, TreeNode } from "../../shared/types";
+import type { Companion } from "./companion";
+
+/** What a menu or a lens passes to a command. A key or the palette passes nothing. */
+type Subject = { target?: Target } | undefined;
+
+/** Returns undefined after a failure, which it has shown. */
+export async function act(companion: Companion, method: string, params: CommandParams) {
+  return reporting(companion.request<CommandResult>(method, params));
+}
+
+async function reporting<Result>(request: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    void vscode.window.showErrorMessage((error as Error).message);
+    return undefined;
+  }
+}
+
+export function registerCommands(companion: Companion, tree: vscode.TreeView<TreeNode>): vscode.Disposable {
+  const onTask = (action: (companion: Companion, target: Target) => Promise<void>) => (subject: Subject) => {
+    const target = subject?.target ?? tree.selection[0]?.target;
+    return target?.task ? action(companion, target) : undefined;
+  };
+  const commands = {
+    // The tree's title bar passes the selected row too, but its button adds to the list.
+    addTask: () => add(companion),
+    addTaskHere: (subject: Subject) => add(companion, subject?.target),
+    addTaskFromSelection: () => addFromSelection(companion),
+    toggleLine: () => toggleLine(companion),
+    renameTask: onTask(rename),
+    removeTask: onTask(remove),
+    startWithCopilot: onTask(startWithCopilot),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ticklist.${name}`, run)),
+  );
+}
+
+async function add(companion: Companion, place?: Target, code?: CodeSelection, value?: string): Promise<void> {
+  const target = place ?? (await chooseList(companion));
+  if (!target) return;
+  const text = await vscode.window.showInputBox({ title: "Add Task", placeHolder: "What is to be done?", value });
+  if (!text?.trim()) return;
+  const added = await act(companion, "add", { target, text, code });
+  if (added?.message) vscode.window.setStatusBarMessage(added.message, 5000);
+}
+
+async function chooseList(companion: Companion): Promise<Target | undefined> {
+  const lists = await reporting(companion.request<EditorList[]>("lists", {}));
+  if (!lists) return undefined;
+  if (lists.length <= 1) return { file: "" };
+  const choices = lists.map(({ name, file, exists }) => ({ label: name, description: exists ? "" : "new", file }));
+  const chosen = await vscode.window.showQuickPick(choices, { placeHolder: "Add the task to which list?" });
+  return chosen && { file: chosen.file };
+}
+
+async function addFromSelection(companion: Companion): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.uri.scheme !== "file") return add(companion);
+  const { start, end } = editor.selection;
+  // A selection of whole lines ends at the start of the next.
+  const last = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
+  const code = { file: editor.document.uri.fsPath, first: start.line + 1, last };
+  const firstLine = editor.document.getText(editor.selection).trim().split(/\r?\n/, 1)[0];
+  return add(companion, undefined, code, firstLine?.slice(0, 100));
+}
+
+async function toggleLine(companion: Companion): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return;
+  const target = { file: editor.document.uri.fsPath, line: editor.selection.active.line + 1 };
+  await act(companion, "toggle", { target });
+}
+
+async function rename(companion: Companion, target: Target): Promise<void> {
+  const current = await act(companion, "text", { target });
+  if (!current) return;
+  const text = await vscode.window.showInputBox({ title: "Rename Task", value: current.text });
+  if (text?.trim() && text !== current.text) await act(companion, "rename", { target, text });
+}
+
+async function remove(companion: Companion, target: Target): Promise<void> {
+  const removed = await act(companion, "remove", { target });
+  if (!removed?.message) return;
+  if (await vscode.window.showInformationMessage(removed.message, "Undo")) {
+    await act(companion, "undo", { target, text: removed.text });
+  }
+}
+
+async function startWithCopilot(companion: Companion, target: Target): Promise<void> {
+  const prompt = await act(companion, "prompt", { target });
+  if (prompt) await vscode.commands.executeCommand("workbench.action.chat.open", { mode: "agent", query: prompt.text });
+}

@@ -1,0 +1,167 @@
+// Owns the language client of `ticklist lsp`: when it runs, and what it must be told that LSP leaves out.
+
+import * as vscode from "vscode";
+import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import type { EditorOptions, EditorStatus, UnsavedParams } from "../../shared/types";
+import { applyEdit } from "./edit";
+import { listSettings, type Launch, type Launcher } from "./launch";
+
+/** The settings that switch off something that the server provides. */
+const features = ["shareUnsaved", "codeLens", "headingProgress", "diagnostics", "completion"];
+const noLists: EditorStatus = { lists: [], text: "", tooltip: "" };
+const crashesAllowed = 10;
+
+export class Companion implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<EditorStatus>();
+  private readonly output = vscode.window.createOutputChannel("Ticklist", { log: true });
+  private readonly subscriptions: vscode.Disposable[];
+  private watchers: vscode.Disposable[] = [];
+  /** Each start and stop is chained to the last, so they never overlap. */
+  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private wanted = false;
+
+  /** Fires after any change to any list, in a buffer or on disk. */
+  readonly onDidChange = this.changed.event;
+  status = noLists;
+
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly storage: vscode.Uri | undefined,
+  ) {
+    this.subscriptions = [
+      this.changed,
+      this.output,
+      launcher.onDidChange(() => this.restart()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (features.some((name) => event.affectsConfiguration(`ticklist.${name}`))) this.restart();
+      }),
+      vscode.workspace.onDidOpenTextDocument((document) => isList(document) && this.want()),
+    ];
+    this.restart();
+  }
+
+  /** Starts the server if need be. Throws an error written for the user where it cannot run. */
+  async request<Result>(method: string, params: object): Promise<Result> {
+    this.want();
+    const client = await this.client;
+    if (!client) throw new Error("Open a folder first: Ticklist keeps its list in the folder's TODO.md.");
+    if (client.state === State.Stopped) throw new Error("Ticklist has stopped. Reload the window to start it again.");
+    return client.sendRequest<Result>(`ticklist/${method}`, params);
+  }
+
+  async dispose(): Promise<void> {
+    await this.stop(await this.client);
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** No process runs until there is a list, or the user asks for one. */
+  private want(): void {
+    if (this.wanted) return;
+    this.wanted = true;
+    this.restart();
+  }
+
+  private restart(): void {
+    const restarted = this.client.then(async (old) => {
+      if (this.client !== restarted) return old; // A later restart will do the work.
+      await this.stop(old);
+      const launch = await this.launcher.current();
+      if (!launch) {
+        this.show(noLists);
+        return undefined;
+      }
+      const watchers = listGlobs().map((glob) => vscode.workspace.createFileSystemWatcher(glob, false, true));
+      this.watchers = [...watchers, ...watchers.map((watcher) => watcher.onDidCreate(() => this.want()))];
+      if (this.wanted) return this.start(launch, watchers);
+      void hasList().then((found) => found && this.want());
+      return undefined;
+    });
+    this.client = restarted;
+  }
+
+  private async stop(client: LanguageClient | undefined): Promise<void> {
+    vscode.Disposable.from(...this.watchers).dispose();
+    // A server that is dead or hung cannot stop in good order, and the client then kills it.
+    await client?.dispose().catch(() => undefined);
+  }
+
+  private async start({ binary, args, cwd }: Launch, watchers: vscode.FileSystemWatcher[]): Promise<LanguageClient> {
+    const settings = vscode.workspace.getConfiguration("ticklist");
+    const client: LanguageClient = new LanguageClient(
+      "ticklist",
+      "Ticklist",
+      { command: binary.path, args: [...args, "lsp"], options: { cwd } },
+      {
+        documentSelector: listSelector(),
+        initializationOptions: {
+          storage: this.storage?.fsPath ?? "",
+          reportsUnsaved: true,
+          off: features.filter((name) => !settings.get(name, true)),
+        } satisfies EditorOptions,
+        synchronize: { fileEvents: watchers },
+        outputChannel: this.output,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        errorHandler: {
+          // A write to a dead server fails. The restart follows when its pipe closes.
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          async closed() {
+            const result = await crashes.closed();
+            return { ...result, handled: result.action === CloseAction.Restart };
+          },
+        },
+        middleware: {
+          async didOpen(document, next) {
+            await next(document);
+            reportUnsaved(document);
+          },
+          workspace: { handleApplyEdit: ({ edit }) => applyEdit(client, edit) },
+        },
+      },
+    );
+    const crashes = client.createDefaultErrorHandler(crashesAllowed);
+    const reportUnsaved = (document: vscode.TextDocument): void => {
+      const params: UnsavedParams = {
+        uri: client.code2ProtocolConverter.asUri(document.uri),
+        unsaved: document.isDirty,
+      };
+      // A server that misses this is told again when its successor opens the document.
+      client.sendNotification("ticklist/unsaved", params).catch(() => undefined);
+    };
+    this.watchers.push(
+      vscode.workspace.onDidChangeTextDocument(({ document }) => isList(document) && reportUnsaved(document)),
+    );
+    client.onNotification("ticklist/changed", (status: EditorStatus) => this.show(status));
+    await client.start().catch(() => undefined); // The client has told the user why.
+    return client;
+  }
+
+  private show(status: EditorStatus): void {
+    this.status = status;
+    this.changed.fire(status);
+  }
+}
+
+/** Matches every file that may be a list, in any letter case. The server decides which are. */
+function listGlobs(): string[] {
+  const { file, lists } = listSettings();
+  const names = ["todo.md", "tasks.md", ...lists, file].map((name) => name.split(/[\\/]/).at(-1) ?? "");
+  const anyCase = (part: string) => (part.length > 1 ? part : `[${part.toLowerCase()}${part.toUpperCase()}]`);
+  return names.filter(Boolean).map((name) => `**/${name.replaceAll(/\[.*?\]|[a-z]/gi, anyCase)}`);
+}
+
+function listSelector(): { scheme: string; pattern: string }[] {
+  return listGlobs().map((pattern) => ({ scheme: "file", pattern }));
+}
+
+function isList(document: vscode.TextDocument): boolean {
+  return document.uri.scheme === "file" && vscode.languages.match(listSelector(), document) > 0;
+}
+
+async function hasList(): Promise<boolean> {
+  if (listSettings().file || vscode.workspace.textDocuments.some(isList)) return true;
+  for (const glob of listGlobs()) {
+    if ((await vscode.workspace.findFiles(glob, "**/{node_modules,.git}/**", 1)).length > 0) return true;
+  }
+  return false;
+}
