@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-//go:embed lists
+//go:embed testdata
 var lists embed.FS
 
 // Sample is one list. Open and Done hold the lines of its GitHub task items.
@@ -26,7 +26,7 @@ type Sample struct {
 // All gives the project's own lists, and those of a corpus of real files where one stands beside the checkout.
 func All(t testing.TB) []Sample {
 	t.Helper()
-	own, err := fs.Sub(lists, "lists")
+	own, err := fs.Sub(lists, "testdata")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,236 @@
+package todo
+
+import (
+	"strings"
+	"testing"
+)
+
+type operation func(*Doc) (Change, error)
+
+func add(a Addition) operation { return func(d *Doc) (Change, error) { return d.Add(a) } }
+
+func addAt(place Place) operation { return add(Addition{Name: "new", Place: place}) }
+
+func on(keyword string, op func(*Doc, Task) (Change, error)) operation {
+	return func(d *Doc) (Change, error) {
+		t, err := d.Find(keyword)
+		if err != nil {
+			return Change{}, err
+		}
+		return op(d, t)
+	}
+}
+
+func revise(keyword string, r Revision) operation {
+	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.Revise(t, r) })
+}
+
+func tick(keyword string) operation {
+	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.SetStatus(t, Done) })
+}
+
+func remove(keyword string) operation { return on(keyword, (*Doc).Remove) }
+
+func move(keyword string, to Place) operation { return revise(keyword, Revision{Place: to}) }
+
+func needs(keyword string, others ...string) operation {
+	return revise(keyword, Revision{Needs: &others})
+}
+
+func next(h Handover) operation {
+	return func(d *Doc) (Change, error) {
+		change, _, err := d.Next(h)
+		return change, err
+	}
+}
+
+type editCase struct {
+	name, before string
+	op           operation
+	after        string
+}
+
+// runCases also runs each case with CRLF, and without the final line break.
+func runCases(t *testing.T, cases []editCase) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			saves := []func(string) string{strings.Clone}
+			if strings.Count(c.before, "\n") > 1 && !strings.Contains(c.before, "\r") {
+				saves = append(saves,
+					func(src string) string { return bom + strings.ReplaceAll(src, "\n", "\r\n") },
+					func(src string) string { return strings.TrimRight(src, "\n") })
+			}
+			for _, save := range saves {
+				change, err := c.op(parse(t, save(c.before)))
+				if err != nil {
+					t.Fatalf("%q: %v", save(c.before), err)
+				}
+				if got := string(change.After.src); got != save(c.after) {
+					t.Errorf("\n got %q\nwant %q", got, save(c.after))
+				}
+				checkChange(t, change)
+			}
+		})
+	}
+}
+
+func TestAdd(t *testing.T) {
+	simple := addAt(Place{})
+	runCases(t, []editCase{
+		{"an empty file", "", simple, "- [ ] new\n"},
+		{"only a BOM", bom, simple, bom + "- [ ] new\n"},
+		{"only a title", "# TODO\n", simple, "# TODO\n\n- [ ] new\n"},
+		{"only front matter", "---\na: b\n---\n", simple, "---\na: b\n---\n\n- [ ] new\n"},
+		{"the neighbour's bullet", "*   [ ] a\n*   [x] b\n", simple, "*   [ ] a\n*   [x] b\n*   [ ] new\n"},
+		{"counting", "09. a\n10. b\n", simple, "09. a\n10. b\n11. [ ] new\n"},
+		{"one number for all", "1) [ ] a\n1) [ ] b\n", simple, "1) [ ] a\n1) [ ] b\n1) [ ] new\n"},
+		{"a loose list", "- [ ] a\n\n- [ ] b\n", simple, "- [ ] a\n\n- [ ] b\n\n- [ ] new\n"},
+		{"a block quote", "> - [ ] a\n>\n> - [ ] b\n\ntext\n", simple, "> - [ ] a\n>\n> - [ ] b\n>\n> - [ ] new\n\ntext\n"},
+		{"mixed line ends", "# T\n- [ ] a\r\n\ntext\n", simple, "# T\n- [ ] a\r\n- [ ] new\r\n\ntext\n"},
+		{"below notes and subtasks", "- [ ] a\n  - [ ] b\n\n  note\n\nfooter\n", simple, "- [ ] a\n  - [ ] b\n\n  note\n- [ ] new\n\nfooter\n"},
+		{"the first open list", "# A\n- [x] a\n# B\n- [ ] b\n# C\n- [ ] c\n", simple, "# A\n- [x] a\n# B\n- [ ] b\n- [ ] new\n# C\n- [ ] c\n"},
+		{"boxes before bullets", "- rule\n\n# A\n- [ ] a\n", simple, "- rule\n\n# A\n- [ ] a\n- [ ] new\n"},
+		{"not the contents", "- [A](#a)\n\n# A\n- a\n", simple, "- [A](#a)\n\n# A\n- a\n- [ ] new\n"},
+		{"never under Done", "# T\n\n## Done\n\n- [ ] a\n", simple, "# T\n\n- [ ] new\n\n## Done\n\n- [ ] a\n"},
+		{"above a lone Done", "## Done\n- [x] a\n", simple, "- [ ] new\n\n## Done\n- [x] a\n"},
+		{"an empty column", "## To do\n\n## Doing\n\n- [ ] a\n", simple, "## To do\n\n- [ ] new\n\n## Doing\n\n- [ ] a\n"},
+		{"an empty column at the top level", "# TODO\n\n# Doing\n\n- [ ] a\n", simple, "# TODO\n\n- [ ] new\n\n# Doing\n\n- [ ] a\n"},
+		{"above a footer", "# T\n\nIntro.\n\n---\n\nFooter.\n", simple, "# T\n\nIntro.\n\n- [ ] new\n\n---\n\nFooter.\n"},
+		{"above an open fence", "# T\n\n```\ncode\n", simple, "# T\n\n- [ ] new\n\n```\ncode\n"},
+
+		{"before", "1. [ ] a\n2. [ ] b\n", addAt(Place{Before: "b"}), "1. [ ] a\n2. [ ] new\n2. [ ] b\n"},
+		{"after", "- [ ] a\n- [ ] b\n", addAt(Place{After: "a"}), "- [ ] a\n- [ ] new\n- [ ] b\n"},
+		{"a first subtask", "10. [ ] a\n11. [ ] b\n", addAt(Place{Parent: "a"}), "10. [ ] a\n    - [ ] new\n11. [ ] b\n"},
+		{"a subtask like others", "* [ ] a\n\t+ [ ] b\n* [ ] c\n", addAt(Place{Parent: "c"}), "* [ ] a\n\t+ [ ] b\n* [ ] c\n\t+ [ ] new\n"},
+		{"a further subtask", "- [ ] a\n    - [ ] b\n        - [ ] c\n", addAt(Place{Parent: "a"}), "- [ ] a\n    - [ ] b\n        - [ ] c\n    - [ ] new\n"},
+		{"a section", "# A\n- [ ] a\n# Phase 2: B\n- [ ] b\n\nEnd.\n", addAt(Place{Section: "phase 2"}), "# A\n- [ ] a\n# Phase 2: B\n- [ ] b\n- [ ] new\n\nEnd.\n"},
+		{"a new section", "# T\n\n## A\n* [ ] a\n\n## Done\n* [x] b\n", addAt(Place{Section: "## B"}), "# T\n\n## A\n* [ ] a\n\n## B\n* [ ] new\n\n## Done\n* [x] b\n"},
+		{"a new subsection", "## A\n\n- [ ] a\n\n## C\n", addAt(Place{Section: "A > B"}), "## A\n\n- [ ] a\n\n### B\n\n- [ ] new\n\n## C\n"},
+		{"a new setext section", "A\n---\n\n- [ ] a\n\n[x]: y\n", addAt(Place{Section: "Later"}), "A\n---\n\n- [ ] a\n\nLater\n-----\n\n- [ ] new\n\n[x]: y\n"},
+		{"a section's name stays text", "", addAt(Place{Section: "a\n- [ ] b #"}), "## a - [ ] b # #\n\n- [ ] new\n"},
+
+		{"a name stays text", "- [ ] a\n", add(Addition{Name: "x\n## Head\r\n- [ ] y\n```<!--"}), "- [ ] a\n- [ ] x ## Head - [ ] y ```<!--\n"},
+		{"a note stays text", "- [ ] a\n\n# B\n", add(Addition{Name: "x", Notes: "## Head\n- [ ] y\n===\n<!--\n```"}), "- [ ] a\n- [ ] x\n  \\## Head\n  \\- [ ] y\n  \\===\n  \\<!--\n  \\```\n\n# B\n"},
+		{"harmless Markdown in a note", "", add(Addition{Name: "x", Notes: "- one\n\n```sh\n- [ ] y\n```"}), "- [ ] x\n  - one\n\n  ```sh\n  - [ ] y\n  ```\n"},
+		{"an outline", "1. [ ] a\n\t* [ ] b\n", add(Addition{Outline: "  - c\n    - d\n      note\n    - [x] e\n  - f"}), "1. [ ] a\n\t* [ ] b\n2. [ ] c\n\t* [ ] d\n\t  note\n\t* [x] e\n3. [ ] f\n"},
+		{"an outline with a heading", "", add(Addition{Outline: "# Plan\n1. a\n2. b\n"}), "## Plan\n\n- [ ] a\n- [ ] b\n"},
+	})
+}
+
+func TestRevise(t *testing.T) {
+	owner := func(name string) Revision { return Revision{Owner: &name} }
+	runCases(t, []editCase{
+		{"a tick", "- [ ] allow arr[ ]\n- [ ] b\n", tick("allow"), "- [x] allow arr[ ]\n- [ ] b\n"},
+		{"a tick that is there", "- [X] a\n", tick("a"), "- [X] a\n"},
+		{"a wide mark", "- [✓] a\n", revise("a", Revision{Status: "open"}), "- [ ] a\n"},
+		{"a plain task gets a box", "- a\n- b\n", tick("a"), "- [x] a\n- b\n"},
+		{"its subtasks stay tasks", "- a\n  - b\n  - ~~c~~\n", tick("a"), "- [x] a\n  - [ ] b\n  - [x] ~~c~~\n"},
+		{"a name", "- [/] T01 old #x id:a needs:T02 @bo  \n", revise("old", Revision{Name: "fresh"}), "- [/] T01 fresh id:a needs:T02 @bo  \n"},
+		{"a plain name stays text", "- a\n- b\n", revise("a", Revision{Name: "[x] # c"}), "- \\[x] # c\n- b\n"},
+		{"a renamed plain task stays done", "- ~~a~~\n", revise("a", Revision{Name: "b"}), "- [x] b\n"},
+		{"an owner", "- [ ] a @al\n", revise("a", owner("@Bo Li")), "- [ ] a @Bo-Li\n"},
+		{"no owner", "- [ ] a @al #x\n", revise("a", owner("")), "- [ ] a #x\n"},
+		{"Obsidian's emoji stay last", "- [ ] sow 📅 2027-01-01 ^b\n", revise("sow", owner("bo")), "- [ ] sow @bo 📅 2027-01-01 ^b\n"},
+		{"dependencies", "- [ ] Set up the DB @al\n- [ ] T02 b\n- [ ] c\n", needs("c", "set up", "T02"), "- [ ] Set up the DB id:set-up-the @al\n- [ ] T02 b\n- [ ] c needs:set-up-the,T02\n"},
+		{"no dependencies", "- [ ] c needs:x @al\n", revise("c", Revision{Needs: &[]string{}}), "- [ ] c @al\n"},
+		{"a note above subtasks", "- [ ] a\n  - [ ] b\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  why\n  - [ ] b\n"},
+		{"a note among bullets", "- [ ] a\n    * one\n", revise("a", Revision{Note: "two"}), "- [ ] a\n    * one\n    * two\n"},
+		{"a note in a quote", "> 1. [ ] a\n> 2. [ ] b\n", revise("a", Revision{Note: "x\n\ny"}), "> 1. [ ] a\n>    x\n>\n>    y\n> 2. [ ] b\n"},
+		{"a plain task's note is no task", "- a\n- b\n", revise("a", Revision{Note: "- x"}), "- a\n  \\- x\n- b\n"},
+
+		{"a move", "- [ ] a\n- [ ] b\n  note\n  - [ ] c\n", move("b", Place{Before: "a"}), "- [ ] b\n  note\n  - [ ] c\n- [ ] a\n"},
+		{"a move to where it is", "1. [ ] a\n2. [ ] b\n", move("a", Place{Before: "b"}), "1. [ ] a\n2. [ ] b\n"},
+		{"a move to the end", "- [ ] a\n- [ ] b\n", move("a", Place{After: "b"}), "- [ ] b\n- [ ] a\n"},
+		{"a move restyles", "# A\n> - [ ] x\n>   - [ ] y\n> - [ ] z\n# B\n1. [ ] w\n", move("x", Place{Section: "B"}), "# A\n> - [ ] z\n# B\n1. [ ] w\n2. [ ] x\n   - [ ] y\n"},
+		{"a move keeps tabs", "- [ ] a\n\t- [ ] b\n\t\t- [ ] c\n", move("b", Place{Before: "a"}), "- [ ] b\n\t- [ ] c\n- [ ] a\n"},
+		{"a plain task under a box", "- [ ] a\n- b\n", move("b", Place{Parent: "a"}), "- [ ] a\n  - [ ] b\n"},
+		{"all at once", "# A\n- [ ] x\n# B\n- [ ] y\n", revise("x", Revision{Name: "z", Note: "n", Status: "doing", Place: Place{Section: "B"}}), "# A\n# B\n- [ ] y\n- [/] z\n  n\n"},
+	})
+}
+
+func TestRemoveAndArchive(t *testing.T) {
+	runCases(t, []editCase{
+		{"with notes and subtasks", "- [ ] a\n- [ ] x\n  note\n  - [ ] y\n- [ ] b\n", remove("x"), "- [ ] a\n- [ ] b\n"},
+		{"the first", "# T\n\n- [ ] x\n- [ ] b\n", remove("x"), "# T\n\n- [ ] b\n"},
+		{"the last", "- [ ] a\n- [ ] x\n\nEnd.\n", remove("x"), "- [ ] a\n\nEnd.\n"},
+		{"from a loose list", "- [ ] a\n\n- [ ] x\n\n- [ ] b\n", remove("x"), "- [ ] a\n\n- [ ] b\n"},
+		{"at a group's edge", "- [ ] a\n\n- [ ] x\n- [ ] b\n", remove("x"), "- [ ] a\n\n- [ ] b\n"},
+		{"the only one", "# A\n\n- [ ] x\n\n# B\n", remove("x"), "# A\n\n# B\n"},
+		{"the file's end", "# A\n\n- [ ] x\n", remove("x"), "# A\n"},
+		{"the lists stay two", "- [ ] a\n\n* [ ] x\n\n- [ ] b\n", remove("x"), "- [ ] a\n\n<!-- -->\n\n- [ ] b\n"},
+		{"the list stays a list", "Steps:\n1. [ ] x\n2. [ ] b\n", remove("x"), "Steps:\n1. [ ] b\n"},
+		{"no heading appears", "Text\n- [ ] x\n---\n", remove("x"), "Text\n\n---\n"},
+		{"archive", "## A\n\n- [x] a\n  note\n- [ ] b\n  - [x] c\n- [x] d\n  - [ ] e\n- [x] f\n\n---\n", (*Doc).Archive, "## A\n\n- [ ] b\n  - [x] c\n- [x] d\n  - [ ] e\n\n## Done\n\n- [x] a\n  note\n- [x] f\n\n---\n"},
+		{"archive into Done", "# Done\n1. [x] a\n# Now\n- [x] b\n- ~~c~~\n- [ ] d\n", (*Doc).Archive, "# Done\n1. [x] a\n2. [x] b\n3. ~~c~~\n# Now\n- [ ] d\n"},
+		{"nothing to archive", "- [ ] a\n", (*Doc).Archive, "- [ ] a\n"},
+	})
+}
+
+func TestNext(t *testing.T) {
+	runCases(t, []editCase{
+		{"finish and claim", "- [/] a @bo\n- [ ] b\n", next(Handover{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n"},
+		{"a retry", "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n", next(Handover{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n"},
+		{"finishing unblocks", "- [ ] b needs:x\n- [/] a id:x\n", next(Handover{Finish: "x"}), "- [/] b needs:x\n- [x] a id:x\n"},
+		{"the parts of a claimed task", "- [/] a @bo\n  - [ ] b\n", next(Handover{Owner: "bo"}), "- [/] a @bo\n  - [/] b @bo\n"},
+		{"a named section's bullets", "- [ ] a\n# Ideas\n- b\n", next(Handover{Section: "ideas"}), "- [ ] a\n# Ideas\n- [/] b\n"},
+	})
+	for src, want := range map[string]string{
+		"":                                   "There are no tasks.",
+		"- [x] a\n":                          "All done.",
+		"- [x] a\n# Notes\n- b\n":            "name their section",
+		"- [/] a @al id:a\n- [ ] b needs:a":  `"a" is claimed by @al`,
+		"- [/] a id:a\n- [ ] b needs:a\n":    `"b" is blocked by`,
+		"- [ ] b needs:gone\n":               `blocked by "gone", a label that no task has`,
+		"- [-] a\n":                          "is marked [-]",
+		"- [x] a\n  - [ ] b\n":               "under a task that is done",
+		strings.Repeat("- [ ] a @al\n", 100): "and 94 more",
+	} {
+		change, out, err := parse(t, src).Next(Handover{Owner: "bo"})
+		if err != nil || out.Claimed != nil || len(change.Edits) > 0 || !strings.Contains(out.Idle, want) {
+			t.Errorf("%q: got %q and %v, want %q", src, out.Idle, err, want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const list = "# A\n- [ ] one id:one\n  - [ ] sub\n- [ ] two id:two needs:one\n- [ ] three needs:two\n## X\n# B\n## X\n"
+	long := strings.Repeat("x", MaxTextBytes+1)
+	for _, c := range []editCase{
+		{"no name", list, add(Addition{Name: " \n"}), "The name is empty"},
+		{"name and outline", list, add(Addition{Name: "a", Outline: "- b"}), "Both a name and an outline"},
+		{"prose in an outline", list, add(Addition{Outline: "- a\n\nThen:\n- b"}), `Line 3 ("Then:") is not in a list item`},
+		{"a long name", list, add(Addition{Name: long}), "64 KiB"},
+		{"a long note", list, revise("two", Revision{Note: long}), "64 KiB"},
+		{"a long outline item", list, add(Addition{Outline: "- " + long}), "64 KiB"},
+		{"too deep", nested(MaxDepth-1) + strings.Repeat("  ", MaxDepth-1) + "- [ ] z\n", addAt(Place{Parent: "z"}), "100 levels"},
+		{"a zero byte", list, add(Addition{Name: "a\x00"}), "not UTF-8"},
+		{"two sections", list, addAt(Place{Section: "X"}), `"A > X", "B > X"`},
+		{"places that disagree", list, addAt(Place{Section: "B", Parent: "two"}), "is not in the section"},
+		{"before outside parent", list, addAt(Place{Before: "two", Parent: "one"}), "is not a subtask"},
+		{"into itself", list, move("one", Place{Parent: "sub"}), "inside itself"},
+		{"a cycle", list, needs("one", "three"), `"one" → "three" → "two" → "one"`},
+		{"a cycle by a move", list, move("two", Place{Parent: "one"}), "dependency cycle"},
+		{"a cycle in an outline", list, add(Addition{Outline: "- a id:a needs:b\n- b id:b needs:a"}), `"a" → "b" → "a"`},
+		{"needing itself", list, needs("sub", "sub"), "cannot need itself"},
+		{"a missing dependency", list, needs("two", "zzz"), `In needs: No task matches "zzz"`},
+		{"an empty revision", list, revise("two", Revision{}), "Nothing to change"},
+		{"an odd owner", list, next(Handover{Owner: "a/b"}), "cannot be an owner"},
+		{"a note for nobody", list, next(Handover{Note: "x"}), "Give finish too"},
+		{"a task would be hidden", "%%\n\n- [ ] a\n- [ ] b\n", revise("b", Revision{Name: "100%%"}), `would hide the task "a"`},
+		{"a task would get a parent", "- [ ] a\n- - [ ] x\n  - [ ] b\n", remove("x"), `give the task "b" another parent`},
+	} {
+		if _, err := c.op(parse(t, c.before)); err == nil || !strings.Contains(err.Error(), c.after) {
+			t.Errorf("%s: got %v, want %q", c.name, err, c.after)
+		}
+	}
+}
+
+func TestAMissingDependencyIsReported(t *testing.T) {
+	for _, op := range []operation{remove("a"), add(Addition{Name: "c needs:y"})} {
+		change, err := op(parse(t, "- [ ] a id:x\n- [ ] b needs:x\n"))
+		if warnings := change.Warnings(); err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "no task has that label") {
+			t.Errorf("got %q and %v", warnings, err)
+		}
+	}
+}
