@@ -13,6 +13,8 @@ import { Chat } from "./chat.mjs";
 import { scratchEnv } from "./stage.mjs";
 import { patience } from "./wait.mjs";
 
+const bootLimit = 180_000;
+
 const quietSettings = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -64,7 +66,7 @@ export class Editor {
 
   /** Does something that starts a new extension host, such as a reload, and waits until Ticklist is active in it. */
   async restarting(action) {
-    await Promise.all([once(this.#probeSocket, "connection", { signal: AbortSignal.timeout(2 * patience) }), action()]);
+    await Promise.all([once(this.#probeSocket, "connection", { signal: AbortSignal.timeout(bootLimit) }), action()]);
     await this.vscode((vscode) => vscode.extensions.getExtension("ticklist.ticklist").activate());
   }
 
