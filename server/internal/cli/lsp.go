@@ -24,11 +24,10 @@ func newLSPCommand(app *app) *cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			lsp.Serve(ctx, struct {
+			return lsp.Serve(ctx, struct {
 				io.Reader
 				io.WriteCloser
 			}{os.Stdin, os.Stdout}, lists)
-			return nil
 		},
 	}
 }

@@ -26,7 +26,7 @@ const rootVariable = "TICKLIST_TEST_LSP_ROOT"
 // TestMain doubles as a companion in a process of its own, for the tests that kill one.
 func TestMain(m *testing.M) {
 	if root := os.Getenv(rootVariable); root != "" {
-		Serve(context.Background(), pipes{os.Stdin, os.Stdout}, newService(root))
+		_ = Serve(context.Background(), pipes{os.Stdin, os.Stdout}, newService(root))
 		return
 	}
 	state, err := os.MkdirTemp("", "ticklist-state")
@@ -130,7 +130,7 @@ func (e *editor) start(moreRoots ...string) (stop func()) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		Serve(context.Background(), far, newService(append([]string{e.root}, moreRoots...)...))
+		_ = Serve(context.Background(), far, newService(append([]string{e.root}, moreRoots...)...))
 	}()
 	stop = func() {
 		_ = near.Close()

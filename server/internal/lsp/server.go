@@ -46,6 +46,9 @@ type server struct {
 	conn    *jsonrpc2.Conn
 	editor  int
 	options shared.EditorOptions
+	// shutDown is used only by Handle, which gets one message at a time.
+	shutDown bool
+	exit     context.CancelCauseFunc
 
 	redraw, rediscover *throttle
 
@@ -56,11 +59,14 @@ type server struct {
 	underlined map[string][]diagnostic
 }
 
-// Serve speaks LSP on stream until the editor hangs up or ctx ends.
-func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Service) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	s := &server{ctx: ctx, service: lists, seed: maphash.MakeSeed(), buffers: map[string]*buffer{}}
+// errAbrupt is the one ending for which LSP asks for exit code 1.
+var errAbrupt = errors.New("the editor sent exit before shutdown")
+
+// Serve speaks LSP on stream until the editor says exit or hangs up, or ctx ends.
+func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Service) error {
+	ctx, exit := context.WithCancelCause(ctx)
+	defer exit(nil)
+	s := &server{ctx: ctx, exit: exit, service: lists, seed: maphash.MakeSeed(), buffers: map[string]*buffer{}}
 	s.redraw = &throttle{delay: 100 * time.Millisecond, job: s.announce}
 	s.rediscover = &throttle{delay: 50 * time.Millisecond, job: func() {
 		s.discover()
@@ -68,8 +74,6 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 	}}
 	s.methods = map[string]method{
 		"initialized":                     notification(func(struct{}) { s.redraw.request() }),
-		"shutdown":                        call(func(context.Context, struct{}) (any, error) { return nil, nil }),
-		"exit":                            notification(func(struct{}) { cancel() }),
 		"workspace/didChangeWatchedFiles": notification(s.didChangeFiles),
 		"textDocument/didOpen":            notification(s.didOpen),
 		"textDocument/didChange":          notification(s.didChange),
@@ -96,6 +100,10 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 	for _, b := range s.openBuffers() {
 		b.leave()
 	}
+	if errors.Is(context.Cause(ctx), errAbrupt) {
+		return errAbrupt
+	}
+	return nil
 }
 
 type method func(context.Context, json.RawMessage) (any, error)
@@ -121,11 +129,22 @@ func notification[Params any](handle func(Params)) method {
 func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) {
 	handle, known := s.methods[req.Method]
 	switch {
+	case req.Method == "exit" && s.shutDown:
+		s.exit(nil)
+	case req.Method == "exit":
+		s.exit(errAbrupt)
 	case req.Method == "initialize" && s.conn == nil:
 		s.conn = conn
 		respond(ctx, conn, req, call(s.initialize))
 	case s.conn == nil:
 		respond(ctx, conn, req, failWith(codeNotInitialized, "initialize must come first"))
+	case s.shutDown:
+		respond(ctx, conn, req, failWith(jsonrpc2.CodeInvalidRequest, "only exit may follow shutdown"))
+	case req.Method == "initialize":
+		respond(ctx, conn, req, failWith(jsonrpc2.CodeInvalidRequest, "initialize may come only once"))
+	case req.Method == "shutdown":
+		s.shutDown = true
+		respond(ctx, conn, req, notification(func(struct{}) {}))
 	case !known:
 		respond(ctx, conn, req, failWith(jsonrpc2.CodeMethodNotFound, "unknown method "+req.Method))
 	case req.Notif:
