@@ -23,14 +23,20 @@ type Sample struct {
 	Open, Done []int
 }
 
-// All gives the project's own lists, and those of a corpus of real files where one stands beside the checkout.
-func All(t testing.TB) []Sample {
+// Own gives the project's own lists.
+func Own(t testing.TB) []Sample {
 	t.Helper()
 	own, err := fs.Sub(lists, "testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
-	samples := read(t, own)
+	return read(t, own)
+}
+
+// All adds the lists of a corpus of real files, where one stands beside the checkout.
+func All(t testing.TB) []Sample {
+	t.Helper()
+	samples := Own(t)
 	_, source, _, _ := runtime.Caller(0)
 	corpus := filepath.Join(filepath.Dir(source), "..", "..", "..", "..", "shared", "corpus")
 	if _, err := os.Stat(corpus); err != nil {

@@ -3,6 +3,7 @@ package todo
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,19 +13,23 @@ type Change struct {
 	Before, After *Doc
 	Edits         []Edit // to Before's source; none if nothing changes
 	Tasks         []Task // the tasks concerned: of After, or of Before where they were removed
+
+	sideEffects []string
 }
 
 // draft is a change in the making. Each step is checked before the next builds on it.
 type draft struct {
 	before, doc *Doc
 	edits       []Edit
+	sideEffects []string // what is done to other tasks, as whole sentences
 }
 
 func (d *Doc) draft() *draft { return &draft{before: d, doc: d} }
 
 // finish gives the change, which concerns the tasks now at these indexes.
 func (w *draft) finish(indexes ...int) Change {
-	change := Change{Before: w.before, After: w.doc, Edits: w.edits}
+	cancelled := func(e Edit) bool { return string(w.before.src[e.Start:e.End]) == e.Text }
+	change := Change{Before: w.before, After: w.doc, Edits: slices.DeleteFunc(w.edits, cancelled), sideEffects: w.sideEffects}
 	if bytes.Equal(w.before.src, w.doc.src) {
 		change.After, change.Edits = w.before, nil
 	}

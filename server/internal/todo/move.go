@@ -42,10 +42,25 @@ func (w *draft) moveAll(tasks []Task, to destination) (int, error) {
 			entries[i].shapes = append(entries[i].shapes, moved)
 		}
 	}
+	// Where the last line has no break, removing it would take the break above along, and the kind of that would be lost.
+	var lentBreak string
+	if d, last := w.doc, tasks[len(tasks)-1]; last.end() == len(d.src) && !startsLine(d.src, len(d.src)) {
+		lentBreak = d.eolNear(len(d.src))
+		if err := w.try(plan{edits: []Edit{{len(d.src), len(d.src), lentBreak}}}); err != nil {
+			return 0, err
+		}
+		for i, t := range tasks {
+			tasks[i] = w.doc.Task(t.index)
+		}
+	}
 	if err := w.remove(tasks); err != nil {
 		return 0, err
 	}
-	return w.insert(entries, to)
+	at, err := w.insert(entries, to)
+	if err == nil && lentBreak != "" {
+		err = w.try(plan{edits: []Edit{{len(trimEOL(w.doc.src)), len(w.doc.src), ""}}})
+	}
+	return at, err
 }
 
 func (to destination) isUnderBox(d *Doc) bool {

@@ -1,6 +1,7 @@
 package todo
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,8 @@ func (w *draft) reword(texts map[int]string) error {
 			return err
 		}
 		span, want := t.Span(), t.shape()
-		if want.text = text; !t.Boxed() {
+		// A plain task's first word is known to open no block, however it looks.
+		if want.text = text; !t.Boxed() && text[:wordEnd(text, 0)] != t.text()[:wordEnd(t.text(), 0)] {
 			want.text = escapeLine(text)
 		}
 		edit := Edit{span.Text, span.TextEnd, want.text}
@@ -202,6 +204,7 @@ func (w *draft) labelsFor(needy Task, keywords []string) ([]string, error) {
 		}
 		taken[label], labels = true, append(labels, label)
 		texts[t.index] = withWord(t.text(), "id:"+label)
+		w.sideEffects = append(w.sideEffects, fmt.Sprintf("%q got the label id:%s, for the dependency to name it by.", Excerpt(t.Title()), label))
 	}
 	return labels, w.reword(texts)
 }

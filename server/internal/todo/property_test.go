@@ -1,0 +1,131 @@
+package todo
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// TestMain fixes the seed. Pass -rapid.seed=0 -rapid.checks=N to search further.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "500"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func property(t *testing.T, holds func(*rapid.T, chooser)) {
+	t.Helper()
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		holds(t, func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "choice") })
+	})
+}
+
+// stored is a change's patch after a trip through the journal.
+func stored(t tester, c Change) (p Patch) {
+	encoded, err := json.Marshal(c.Patch())
+	if err = errors.Join(err, json.Unmarshal(encoded, &p)); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return p
+}
+
+// runSteps holds each step to the model, then undoes them all. It gives the refusals.
+func runSteps(t tester, choose chooser, src string) (refusals []error) {
+	d := parse(t, src)
+	var patches []Patch
+	for range 1 + choose(6) {
+		change, err := choose.step(d).check(t, d)
+		if _, isRefusal := errors.AsType[*Refusal](err); isRefusal {
+			refusals = append(refusals, err)
+			continue
+		} else if err != nil {
+			t.Fatalf("%v", err)
+		}
+		d, patches = change.After, append(patches, stored(t, change))
+	}
+	for _, patch := range slices.Backward(patches) {
+		change, err := d.Apply(patch.Invert())
+		if err != nil {
+			t.Fatalf("an undo in %q: %v", d.src, err)
+		}
+		d = change.After
+	}
+	if string(d.src) != src {
+		t.Fatalf("undoing everything gave %q, not %q", d.src, src)
+	}
+	return refusals
+}
+
+func TestOperationsOnATidyListFollowTheModelAndUndo(t *testing.T) {
+	property(t, func(t *rapid.T, choose chooser) {
+		src := choose.tidyDocument()
+		for _, err := range runSteps(t, choose, src) {
+			if !strings.Contains(err.Error(), "cycle") && !strings.Contains(err.Error(), "inside itself") {
+				t.Fatalf("%q: %v", src, err)
+			}
+		}
+	})
+}
+
+func TestOperationsOnAMessyListFollowTheModelOrRefuse(t *testing.T) {
+	property(t, func(t *rapid.T, choose chooser) { runSteps(t, choose, choose.messyDocument()) })
+}
+
+// checkUpdate holds an update to a fresh parse, refusals included.
+func checkUpdate(t tester, d *Doc, src string) {
+	t.Helper()
+	updated, err := d.Update([]byte(src))
+	fresh, freshErr := Parse([]byte(src))
+	if (err == nil) != (freshErr == nil) {
+		t.Fatalf("%q became %q: the update says %v, a fresh parse %v", d.src, src, err, freshErr)
+	}
+	if err == nil && !sameStructure(updated, fresh) {
+		t.Fatalf("%q became %q:\nupdated %+v\nfresh   %+v", d.src, src, updated.structure, fresh.structure)
+	}
+}
+
+func TestAnUpdateEqualsAFreshParse(t *testing.T) {
+	property(t, func(t *rapid.T, choose chooser) {
+		src := oneOf(choose, choose.tidyDocument, choose.messyDocument)() + choose.messyDocument()
+		d := parse(t, src)
+		for range 8 {
+			from := choose(len(src) + 1)
+			to := min(from+choose(20), len(src))
+			typed := oneOf(choose, "", "x", " ", "\n", "\t", "- [ ] ", "```\n", "\n---\n", "%%", "<!--", "> ", "# ", "\n\n")
+			checkUpdate(t, d, src[:from]+typed+src[to:])
+		}
+	})
+}
+
+func TestAnUndoKeepsEditsMadeElsewhereByHand(t *testing.T) {
+	const top, bottom = "# Mine\n\nIntro.\n\n- [ ] Own one\n- [ ] Own two\n- [ ] Own three\n\n", "\n# Other\n\n- [ ] Own four\n- [ ] Own five\n- [ ] Own six\n"
+	property(t, func(t *rapid.T, choose chooser) {
+		src := top + "# Shared\n\n" + strings.TrimSpace(strings.Join(choose.tidyList("", 0), "\n")) + "\n" + bottom
+		d := parse(t, src)
+		i, j := 3+choose(d.Len()-6), 3+choose(d.Len()-6)
+		to := target{oneOf(choose, "before", "after", "parent"), j}
+		change, err := oneOf(choose, statusStep(i, Done), removeStep(i), renameStep(i, "New"), noteStep(i, "Why"), moveStep(i, to), addStep("New", "", to), outlineStep(to)).run(d)
+		if err != nil || len(change.Edits) == 0 {
+			t.Skip("rapid draws another case in place of one with nothing to undo")
+		}
+		byHand := oneOf(choose,
+			strings.NewReplacer("Intro.", "A longer\nintroduction."),
+			strings.NewReplacer("[ ] Own three", "[x] Own three", "[ ] Own four", "[x] Own four"),
+			strings.NewReplacer("- [ ] Own one\n", "", "Own six\n", "Own six\n- [ ] Own seven\n"))
+		undone, err := parse(t, byHand.Replace(string(change.After.src))).Apply(stored(t, change).Invert())
+		if err != nil {
+			t.Fatalf("%q became %q: %v", src, change.After.src, err)
+		}
+		if got, want := string(undone.After.src), byHand.Replace(src); got != want {
+			t.Fatalf("%q was undone\n got %q\nwant %q", change.After.src, got, want)
+		}
+	})
+}
