@@ -123,28 +123,6 @@ func (j Journal) appendLine(line []byte) (size int64, err error) {
 	return info.Size(), err
 }
 
-// Retract takes out the entry of a change that was not made after all. It blanks
-// the line in place, which works on a full disk too.
-func (j Journal) Retract(id string) error {
-	content, offset, err := j.tail()
-	if err != nil {
-		return err
-	}
-	for start, line := range linesBackward(content) {
-		if entry, ok := decodeEntry(line); !ok || entry.ID != id {
-			continue
-		}
-		file, _, err := openRegular(j.path, os.O_WRONLY)
-		if err != nil {
-			return err
-		}
-		blank := bytes.Repeat([]byte{' '}, len(bytes.TrimSuffix(line, []byte{'\n'})))
-		_, err = file.WriteAt(blank, offset+int64(start))
-		return errors.Join(err, file.Close())
-	}
-	return nil
-}
-
 // Entries returns the changes, oldest first, without the lines it cannot read.
 func (j Journal) Entries() ([]Entry, error) {
 	content, _, err := j.tail()

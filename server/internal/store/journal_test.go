@@ -82,18 +82,6 @@ func TestDamageCostsOnlyItsOwnLine(t *testing.T) {
 	wantSummaries(t, journal, "before", "after")
 }
 
-func TestRetract(t *testing.T) {
-	journal := newJournal(t)
-	var ids []string
-	for _, summary := range []string{"a", "b", "c"} {
-		ids = append(ids, mustAppend(t, journal, Entry{Summary: summary}).ID)
-	}
-	harness.Check(t, journal.Retract(ids[2]))
-	harness.Check(t, journal.Retract(ids[0]))
-	mustAppend(t, journal, Entry{Summary: "d"})
-	wantSummaries(t, journal, "b", "d")
-}
-
 func TestTrimmingKeepsTheNewestEntries(t *testing.T) {
 	journal := newJournal(t)
 	const count, size = 400, 10_000
