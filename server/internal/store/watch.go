@@ -105,7 +105,7 @@ func (w *Watcher) run(done <-chan struct{}) {
 		case <-audit.C:
 			suspect = w.suspect(func(*watchedFile) bool { return true })
 		case <-poll.C:
-			suspect = settled == nil && w.suspect((*watchedFile).looksChanged)
+			suspect = w.suspect((*watchedFile).looksChanged)
 		case <-settled:
 			settled = nil
 			for _, path := range w.compare() {
@@ -185,13 +185,16 @@ func (w *Watcher) watchFolders() {
 		return
 	}
 	for folder, was := range w.folders {
-		if now := wanted[folder]; now == nil || !os.SameFile(was, now) {
+		if !os.SameFile(was, wanted[folder]) {
 			_ = w.events.Remove(folder) // it may have gone with its folder
+			delete(w.folders, folder)
 		}
 	}
-	watched := w.events.WatchList()
+	// Neither record is enough alone. A new folder may get a deleted one's inode,
+	// and on Windows a renamed folder's watch stays listed under the old name.
+	listed := w.events.WatchList()
 	for folder := range wanted {
-		if !slices.Contains(watched, folder) {
+		if w.folders[folder] == nil || !slices.Contains(listed, folder) {
 			_ = w.events.Add(folder) // the poll covers a folder that cannot be watched
 		}
 	}

@@ -16,12 +16,13 @@ type watchedFile struct {
 	names   []string // spelled, and each name that its symlinks lead through
 	suspect bool
 
-	info    os.FileInfo // nil while the file is missing
+	info    os.FileInfo // the last stamp
 	hash    maphash.Hash
 	content fingerprint
 }
 
 type fingerprint struct {
+	spelled  string
 	readable bool
 	sum      uint64
 }
@@ -30,19 +31,27 @@ type fingerprint struct {
 // file, a link on the way to it, or a folder above.
 func (f *watchedFile) concerns(name string) bool {
 	name = filepath.Clean(name)
-	if f.info == nil && strings.EqualFold(filepath.Base(name), filepath.Base(f.path)) && exists(name) &&
-		filepath.Dir(name) == filepath.Dir(f.names[0]) {
-		f.spelled = filepath.Join(filepath.Dir(f.path), filepath.Base(name))
-	}
 	return slices.ContainsFunc(f.names, func(own string) bool {
 		return len(own) >= len(name) && strings.EqualFold(own[:len(name)], name) &&
 			(len(own) == len(name) || os.IsPathSeparator(own[len(name)]))
 	})
 }
 
+// stamp describes the file or, while that is missing, its folder: the file may
+// appear there in any letter case.
+func (f *watchedFile) stamp() os.FileInfo {
+	if info := identify(f.spelled); info != nil {
+		return info
+	}
+	return identify(filepath.Dir(f.spelled))
+}
+
 // looksChanged is the poll's cheap guess.
 func (f *watchedFile) looksChanged() bool {
-	now := identify(f.spelled)
+	if f.suspect {
+		return false // it is about to be read anyway
+	}
+	now := f.stamp()
 	if now == nil || f.info == nil {
 		return (now == nil) != (f.info == nil)
 	}
@@ -52,19 +61,17 @@ func (f *watchedFile) looksChanged() bool {
 
 // refresh reads the file and reports whether its content differs from last time.
 func (f *watchedFile) refresh() bool {
-	if exists(f.path) {
-		f.spelled = f.path
-	}
 	before := f.content
-	f.suspect, f.content = false, fingerprint{}
-	f.info = identify(f.spelled)
+	f.suspect, f.info = false, f.stamp() // first, so that the poll sees what comes during the read
+	f.spelled = inAnyCase(f.path)
+	f.content = fingerprint{spelled: f.spelled}
 	if file, _, err := openRegular(f.spelled, os.O_RDONLY); err == nil {
 		defer file.Close()
 		buffer := chunks.Get().(*chunk)
 		defer chunks.Put(buffer)
 		f.hash.Reset()
 		_, err := io.CopyBuffer(&f.hash, io.LimitReader(file, MaxFileSize+1), buffer[:])
-		f.content = fingerprint{readable: err == nil, sum: f.hash.Sum64()}
+		f.content.readable, f.content.sum = err == nil, f.hash.Sum64()
 	}
 	return f.content != before
 }
@@ -101,6 +108,20 @@ func nearestFolder(name string) (string, os.FileInfo) {
 		}
 	}
 	return "", nil
+}
+
+// inAnyCase returns path, or the file that stands for it in another letter case.
+func inAnyCase(path string) string {
+	if exists(path) {
+		return path
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), filepath.Base(path)) {
+			return filepath.Join(filepath.Dir(path), entry.Name())
+		}
+	}
+	return path
 }
 
 func exists(path string) bool {

@@ -121,14 +121,28 @@ func TestSymlinksAreFollowed(t *testing.T) {
 }
 
 func TestAListThatAppearsInAnotherCaseIsNoticed(t *testing.T) {
-	dir := t.TempDir()
-	w := watch(t, byEvents, filepath.Join(dir, "TODO.md"))
-	harness.Write(t, filepath.Join(dir, "todo.md"), "new")
-	w.wantNotice("creation")
-	harness.Check(t, os.Rename(filepath.Join(dir, "todo.md"), filepath.Join(dir, "Todo.md")))
-	w.count()
-	harness.Write(t, filepath.Join(dir, "Todo.md"), "edited")
-	w.wantNotice("an edit under a third spelling")
+	eitherWay(t, func(t *testing.T, pace pace) {
+		dir := t.TempDir()
+		harness.Check(t, os.Chtimes(dir, time.Time{}, time.Unix(0, 0))) // the clock may not tick before the write
+		w := watch(t, pace, filepath.Join(dir, "TODO.md"))
+		saveByRename(t, filepath.Join(dir, "todo.md"), "new")
+		w.wantNotice("creation")
+		harness.Check(t, os.Rename(filepath.Join(dir, "todo.md"), filepath.Join(dir, "Todo.md")))
+		w.wantNotice("a rename to a third spelling")
+		harness.Write(t, filepath.Join(dir, "Todo.md"), "edited")
+		w.wantNotice("an edit under that spelling")
+	})
+}
+
+// A folder's watch begins after the folder does, so its first files raise no event.
+func TestAListThatArrivesWithItsFolderIsNoticed(t *testing.T) {
+	eitherWay(t, func(t *testing.T, pace pace) {
+		dir := t.TempDir()
+		harness.Write(t, filepath.Join(dir, "draft", "todo.md"), "new")
+		w := watch(t, pace, filepath.Join(dir, "docs", "TODO.md"))
+		harness.Check(t, os.Rename(filepath.Join(dir, "draft"), filepath.Join(dir, "docs")))
+		w.wantNotice("the folder was moved in")
+	})
 }
 
 func TestUnchangedContentGivesNoNotice(t *testing.T) {
