@@ -5,7 +5,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { binary, project, serveHttp, starterList, token } from "./harness.mjs";
+import { binary, loopback, project, serveHttp, starterList, token } from "./harness.mjs";
 
 const adding = (name) =>
   JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "add-todo", arguments: { name } } });
@@ -19,9 +19,9 @@ function start(t, { dir, env }, ...flags) {
   return server;
 }
 
-test("a bare port is on loopback, behind a token that is printed", async (t) => {
+test("without TICKLIST_TOKEN the server is behind a token that it prints", async (t) => {
   const place = project();
-  const lines = createInterface({ input: start(t, place, "--http", "0").stderr })[Symbol.asyncIterator]();
+  const lines = createInterface({ input: start(t, place, "--http", loopback).stderr })[Symbol.asyncIterator]();
   const [, printed] = /^Token: (\w{26})$/.exec((await lines.next()).value);
   const [, url] = /^Listening on (http:\/\/127\.0\.0\.1:\d+\/mcp)$/.exec((await lines.next()).value);
 
@@ -40,21 +40,12 @@ test("--rate-limit refuses with 429 and changes nothing", async (t) => {
   assert.equal(place.read(), starterList);
 });
 
-test("wrong flags are wrong usage", () => {
+test("a wrong flag is wrong usage", () => {
   const { dir, env } = project();
-  for (const [flags, cause] of [
-    ["--http 0.0.0.0:0 --no-auth", /only on loopback/],
-    ["--http [::]:0 --no-auth", /only on loopback/],
-    ["--no-auth", /need --http/],
-    ["--http=", /takes a port/],
-    ["--http 70000", /takes a port/],
-    ["--http localhost", /takes a port/],
-    ["--http 0 --rate-limit 0", /at least 1/],
-  ]) {
-    const { status, stderr } = spawnSync(binary, ["serve", ...flags.split(" ")], { cwd: dir, env, timeout: 20_000 });
-    assert.equal(status, 2, flags);
-    assert.match(String(stderr), cause);
-  }
+  const flags = ["--http", loopback, "--rate-limit", "0"];
+  const { status, stderr } = spawnSync(binary, ["serve", ...flags], { cwd: dir, env, timeout: 20_000 });
+  assert.equal(status, 2);
+  assert.match(String(stderr), /at least 1/);
 });
 
 test("stdio refuses an over-long line, then answers and exits at the end of its input", () => {

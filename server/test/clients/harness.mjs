@@ -10,6 +10,8 @@ import { createInterface } from "node:readline";
 
 export const binary = process.env.TICKLIST_BIN ?? assert.fail("Run these tests with: npm test -- clients");
 export const token = "a-token-for-tests";
+/** Spelled out, so that no test depends on the server's default to stay on this machine. */
+export const loopback = "127.0.0.1:0";
 export const starterList = "# Plan\n\n- [ ] Write the parser\n";
 
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "ticklist-clients-")));
@@ -28,7 +30,7 @@ export function project(content = starterList) {
 
 /** Starts `serve --http` on a free loopback port until the test ends, and returns its URL. */
 export async function serveHttp(t, { dir, env }, ...flags) {
-  const server = spawn(binary, ["--root", dir, "serve", "--http", "0", ...flags], {
+  const server = spawn(binary, ["--root", dir, "serve", "--http", loopback, ...flags], {
     env: { ...env, TICKLIST_TOKEN: token },
     stdio: ["ignore", "inherit", "pipe"],
   });

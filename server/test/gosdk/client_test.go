@@ -35,7 +35,7 @@ func overStdio(t *testing.T, dir string) mcp.Transport {
 }
 
 func overHTTP(t *testing.T, dir string) mcp.Transport {
-	server := harness.Command(dir, t.TempDir(), "serve", "--http", "0")
+	server := harness.Command(dir, t.TempDir(), "serve", "--http", "127.0.0.1:0")
 	server.Env = append(server.Env, "TICKLIST_TOKEN="+token)
 	stderr, err := server.StderrPipe()
 	harness.Check(t, err)
