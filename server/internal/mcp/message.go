@@ -27,6 +27,8 @@ type message struct {
 	request  *jsonrpc2.Request
 	response json.RawMessage
 	invalid  *jsonrpc2.Error
+	// size is about how many bytes the message holds on to.
+	size int64
 }
 
 // decode reads one line or body. It never fails: what is wrong with the input
@@ -70,7 +72,7 @@ func decodeOne(data []byte) message {
 	if id != nil && !validID(string(id)) {
 		return message{invalid: invalidRequest(`"id" must be a string or an integer`)}
 	}
-	m := message{id: string(id)}
+	m := message{id: string(id), size: int64(len(data))}
 	var version, method string
 	switch {
 	case json.Unmarshal(members["jsonrpc"], &version) != nil || version != "2.0":

@@ -10,11 +10,13 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
-	// maxQueued requests may wait for their turn; then the server stops reading.
-	maxQueued = 4096
+	// So many requests, or bytes of them, may wait for their turn; then the server stops reading.
+	maxQueued      = 4096
+	maxQueuedBytes = 4 * maxMessageBytes
 	// drainTime is how long requests in flight get once the server is told to stop.
 	drainTime = 5 * time.Second
 )
@@ -31,6 +33,7 @@ type stdio struct {
 	ctx   context.Context
 	abort context.CancelCauseFunc
 	queue chan func()
+	room  *semaphore.Weighted // in bytes
 
 	// Owned by the reading goroutine.
 	in      *bufio.Reader
@@ -55,7 +58,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, se
 	t := &stdio{
 		lineWriter: lineWriter{out: out}, in: bufio.NewReaderSize(in, 64<<10),
 		server: s, session: newSession(s.id), roots: roots{set: setRoots, notifier: &s.notifier},
-		queue: make(chan func(), maxQueued), closing: make(chan struct{}),
+		queue: make(chan func(), maxQueued), room: semaphore.NewWeighted(maxQueuedBytes), closing: make(chan struct{}),
 	}
 	t.ctx, t.abort = context.WithCancelCause(context.WithoutCancel(ctx))
 	// Not waited for: a watch may be starting, and the client wants to be gone.
@@ -99,8 +102,12 @@ func (t *stdio) enqueue(turn func()) {
 
 // answerInTurn queues the answer to the current message; nil means no reply.
 func (t *stdio) answerInTurn(answer func() *reply) {
-	batch := t.batch
+	batch, size := t.batch, t.current.size
+	if t.room.Acquire(t.ctx, size) != nil {
+		return
+	}
 	t.enqueue(func() {
+		defer t.room.Release(size)
 		switch r := answer(); {
 		case r == nil:
 		case batch != nil:

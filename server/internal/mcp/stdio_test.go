@@ -96,6 +96,26 @@ func TestMessageLimit(t *testing.T) {
 	})
 }
 
+func TestLargeMessagesDoNotPileUpBehindASlowCall(t *testing.T) {
+	const sent = 8
+	large := adding(2, strings.Repeat("x", maxMessageBytes-100)) + "\n"
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture()
+		client := f.connect(t, t.Context())
+		client.say(waiting)
+		taken := make(chan int, sent)
+		go func() {
+			for range sent {
+				taken <- must(io.WriteString(client.in, large))
+			}
+		}()
+		synctest.Wait()
+		wantEqual(t, "messages read ahead", len(taken), maxQueuedBytes/maxMessageBytes) // the last waits for room
+		close(f.proceed)
+		wantEqual(t, "replies", strings.Count(client.say(), "Added"), sent)
+	})
+}
+
 func TestBytesThatARecordingCannotHold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client := newFixture().connect(t, t.Context())
