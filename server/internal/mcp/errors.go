@@ -7,9 +7,12 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-// The codes that MCP adds to those of JSON-RPC, and ours for refusals at the HTTP door.
+// codeRefused is for refusals at the HTTP door. MCP wants a server's own codes
+// outside JSON-RPC's reserved range, -32768 to -32000.
+const codeRefused = -31000
+
+// The codes that MCP adds to those of JSON-RPC.
 const (
-	codeRefused            = -32000
 	codeNoResource         = -32002
 	codeHeaderMismatch     = -32020
 	codeUnsupportedVersion = -32022

@@ -64,11 +64,11 @@ func (r *roots) settle(c *call) (question object) {
 	if r.fetched != nil {
 		<-r.fetched
 	}
-	if r.set == nil || !c.modern || !c.client.roots || !c.has(mayAsk) {
+	if r.set == nil || !c.modern || !c.has(mayAsk) || r.fetched != nil && !c.client.roots {
 		return nil
 	}
-	var result rootsResult
-	if json.Unmarshal(c.params.InputResponses["roots"], &result) != nil {
+	var result rootsResult // a call that offers no roots does not inherit those of an earlier one
+	if c.client.roots && json.Unmarshal(c.params.InputResponses["roots"], &result) != nil {
 		// The schema makes params optional, but the Go SDK's client fails without them.
 		return object{"inputRequests": object{"roots": object{"method": "roots/list", "params": object{}}}}
 	}
