@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"sync"
@@ -63,15 +62,25 @@ func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessageBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+// readBody has answered the request unless ok.
+func readBody(w http.ResponseWriter, r *http.Request) (_ []byte, ok bool) {
+	keep := int64(maxMessageBytes + 1)
+	if r.ContentLength > maxMessageBytes {
+		keep = edgeBytes
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, keep))
+	switch {
+	case err != nil:
+		refuse(w, http.StatusBadRequest, "", "The body did not arrive whole: %v", err)
+	case int64(len(body)) == keep:
+		// A client that is still sending would see a broken connection, and never the refusal.
+		_, _ = io.Copy(io.Discard, r.Body)
 		m := oversized(body[:edgeBytes], nil)
 		writeJSON(w, http.StatusRequestEntityTooLarge, failure(m.id, m.invalid))
-	} else if err != nil {
-		refuse(w, http.StatusBadRequest, "", "The body did not arrive whole: %v", err)
+	default:
+		return body, true
 	}
-	return body, err == nil
+	return nil, false
 }
 
 // sessionOf gives a request without a session a stand-in, so that one POST is a whole conversation.
