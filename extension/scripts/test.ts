@@ -40,6 +40,9 @@ const steps: Record<string, Step> = {
   async clients(args) {
     await runOffline("server/test/clients", args);
   },
+  async load() {
+    await run("go", ["test", "-run=^$", "-bench=.", "-benchtime=1x", "./server/bench/http"]);
+  },
   async editor(args) {
     need("chromium", "Install Debian's chromium.");
     await codeServer();
