@@ -100,7 +100,7 @@ func (x lineIndex) place(h Hunk) []placement {
 	old, replacement, _ := h.differing()
 	wanted := slices.DeleteFunc(slices.Clone(old), isEmptyLine)
 	if len(wanted) == 0 {
-		return x.placeBetween(h, replacement)
+		return x.placeBetween(h, len(old), replacement)
 	}
 	var found []candidate
 	for i := 0; i+len(wanted) <= len(x.filled); i++ {
@@ -129,8 +129,8 @@ func (x lineIndex) place(h Hunk) []placement {
 	return places
 }
 
-// placeBetween finds the gaps in which a hunk that only adds lines could go, the best first.
-func (x lineIndex) placeBetween(h Hunk, lines []string) []placement {
+// placeBetween finds the gaps in which a hunk that replaces only blank lines, or none, could go, the best first.
+func (x lineIndex) placeBetween(h Hunk, blanks int, lines []string) []placement {
 	const maxChoices = 3
 	var found []candidate
 	// Where both neighbours are gone, theirs serve.
@@ -148,11 +148,11 @@ func (x lineIndex) placeBetween(h Hunk, lines []string) []placement {
 			break
 		}
 		top, bottom := x.line(c.from-1)+1, x.line(c.from)
-		at := max(bottom-max(h.Old.Below.Gap, 0), top)
+		at := max(bottom-max(h.Old.Below.Gap, 0)-blanks, top)
 		if c.above >= nearest {
 			at = min(top+max(h.Old.Above.Gap, 0), bottom)
 		}
-		places = append(places, placement{h, x.starts[at], x.starts[at], lines})
+		places = append(places, placement{h, x.starts[at], x.starts[min(at+blanks, bottom)], lines})
 	}
 	return places
 }
