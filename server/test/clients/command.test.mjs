@@ -48,14 +48,15 @@ test("a wrong flag is wrong usage", () => {
   assert.match(String(stderr), /at least 1/);
 });
 
-test("stdio refuses an over-long line, then answers and exits at the end of its input", () => {
+test("stdio refuses a malformed and an over-long line, then answers and exits at the end of its input", () => {
   const place = project();
-  const input = `${adding("x".repeat(5 << 20))}\n${adding("Short")}`;
+  const input = `{"jsonrpc":\n${adding("x".repeat(5 << 20))}\n${adding("Short")}`;
   const { status, stdout } = spawnSync(binary, ["serve"], { cwd: place.dir, env: place.env, input, encoding: "utf8" });
-  const [refused, answered] = stdout
+  const [malformed, refused, answered] = stdout
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
+  assert.equal(malformed.error.code, -32700);
   assert.match(refused.error.message, /4 MiB/);
   assert.match(answered.result.content[0].text, /Short/);
   assert.deepEqual([status, place.read()], [0, `${starterList}- [ ] Short\n`]);

@@ -9,6 +9,9 @@ import * as v1Http from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { binary, serveHttp, token } from "./harness.mjs";
 
+/** How long a test waits for a notification. It is no speed target. */
+export const patience = 20_000;
+
 const version2 = { ...v2, ...v2Stdio, rootsRequest: "roots/list" };
 
 export const clients = {
@@ -41,7 +44,8 @@ export async function connect(t, sdk, transport, place, { flags = [], roots } = 
   t.after(() => client.close());
   await client.connect(await transport(t, sdk, place, flags));
 
-  const next = (method) => once(notices, `notifications/resources/${method}`, { signal: AbortSignal.timeout(20_000) });
+  const next = (method) =>
+    once(notices, `notifications/resources/${method}`, { signal: AbortSignal.timeout(patience) });
   return {
     client,
     notices,
