@@ -29,12 +29,12 @@ const (
 	clients       = 64
 	callsPerRound = 10
 	// heapAllowance covers what the runtime keeps of ended goroutines, and tables that do not shrink.
-	heapAllowance = 384 << 10
+	heapAllowance = 256 << 10
 	emptyList     = "# Load\n\n"
 )
 
 // TestLoad is short enough for the race detector.
-func TestLoad(t *testing.T) { load(t, 2*clients) }
+func TestLoad(t *testing.T) { load(t, clients) }
 
 func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
@@ -45,10 +45,10 @@ func BenchmarkLoad(b *testing.B) {
 func load(t testing.TB, rounds int) {
 	dir, list := harness.Project(t, emptyList)
 	url := serve(t, dir)
-	// rest leaves the server with the same short list to remember, before and after.
+	// rest starts whatever starts once, and leaves the server the same short list to remember before and after.
 	rest := func() (goroutines int, heap uint64) {
 		harness.Write(t, list, emptyList)
-		drive(t, url, int(styles), 10)
+		drive(t, url, clients, clients)
 		return idleGoroutines(t), liveHeap()
 	}
 	goroutines, heap := rest()

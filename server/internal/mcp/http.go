@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -65,6 +66,7 @@ func (s *Server) ServeStreamableHTTP(ctx context.Context, listener net.Listener,
 		WriteTimeout:      clientPatience,
 		IdleTimeout:       idlePatience,
 	}
+	closeUnusedOnShutdown(web)
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
 	select {
@@ -78,6 +80,24 @@ func (s *Server) ServeStreamableHTTP(ctx context.Context, listener net.Listener,
 		return err
 	}
 	return web.Close()
+}
+
+// closeUnusedOnShutdown spares Shutdown its 5 seconds of waiting for a
+// connection that has sent no request. Node's fetch keeps such a spare.
+func closeUnusedOnShutdown(web *http.Server) {
+	var unused sync.Map
+	web.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, nil)
+		} else {
+			unused.Delete(conn)
+		}
+	}
+	web.RegisterOnShutdown(func() {
+		for conn := range unused.Range {
+			conn.(net.Conn).Close()
+		}
+	})
 }
 
 // write gives a slow client its own time, however long the answer took.

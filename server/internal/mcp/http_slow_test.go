@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -23,10 +24,10 @@ func (p pipes) Accept() (net.Conn, error) {
 func (p pipes) Close() error { close(p); return nil }
 func (pipes) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv6loopback} }
 
-func (f *fixture) serveOnPipes(t *testing.T) pipes {
+func (f *fixture) serveOnPipes(t *testing.T, ctx context.Context) pipes {
 	p := make(pipes)
 	ended := make(chan error)
-	go func() { ended <- f.ServeStreamableHTTP(t.Context(), p, HTTPOptions{}) }()
+	go func() { ended <- f.ServeStreamableHTTP(ctx, p, HTTPOptions{}) }()
 	t.Cleanup(func() { wantEqual(t, "error at shutdown", <-ended, nil) })
 	return p
 }
@@ -50,7 +51,7 @@ func readAll(conn net.Conn) string { return string(must(io.ReadAll(conn))) }
 
 func TestSlowClientsAreDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, whole := newFixture().serveOnPipes(t), rawPost(listing)
+		p, whole := newFixture().serveOnPipes(t, t.Context()), rawPost(listing)
 		for text, patience := range map[string]time.Duration{whole[:30]: headerPatience, whole[:len(whole)-1]: clientPatience} {
 			started := time.Now()
 			readAll(p.send(t, text))
@@ -67,7 +68,7 @@ func TestAQuietStreamOutlivesEveryTimeout(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture()
 		listen := request(1, "subscriptions/listen", `"notifications":{"resourcesListChanged":true},`+modernMeta)
-		stream := f.serveOnPipes(t).send(t, rawPost(listen, modern("subscriptions/listen")...))
+		stream := f.serveOnPipes(t, t.Context()).send(t, rawPost(listen, modern("subscriptions/listen")...))
 		time.AfterFunc(time.Hour, func() { f.change("words://all") })
 		wantEqual(t, "error", stream.SetReadDeadline(time.Now().Add(time.Hour+time.Second)), nil)
 		events, _ := io.ReadAll(stream)
@@ -80,11 +81,23 @@ func TestAnOversizedBodyIsTakenWholeBeforeItIsRefused(t *testing.T) {
 	chunked := "POST /mcp HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n" +
 		fmt.Sprintf("%x\r\n%s\r\n0\r\n\r\n", len(body), body)
 	synctest.Test(t, func(t *testing.T) {
-		p := newFixture().serveOnPipes(t)
+		p := newFixture().serveOnPipes(t, t.Context())
 		for _, text := range []string{rawPost(body), chunked} {
 			wantIn(t, readAll(p.send(t, text)), "413", `"id":7`, "4 MiB")
 		}
 		atTheLimit := adding(7, strings.Repeat("x", maxMessageBytes-len(adding(7, ""))))
 		wantIn(t, readAll(p.send(t, rawPost(atTheLimit))), "Added xxx")
+	})
+}
+
+func TestShutdownDoesNotWaitForAnUnusedConnection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithCancel(t.Context())
+		spare := newFixture().serveOnPipes(t, ctx).send(t, "")
+		synctest.Wait()
+		stop()
+		stopped := time.Now()
+		readAll(spare)
+		wantEqual(t, "time until the hang-up", time.Since(stopped), 0)
 	})
 }
