@@ -1,0 +1,71 @@
+// What a person does with the list in the editor, and what they see of it.
+
+import assert from "node:assert/strict";
+import { eventually } from "./wait.mjs";
+
+/** Opens a file with the cursor at the end of the first place that reads `anchor`, or of the file. */
+export async function openAt(editor, anchor, file = "TODO.md") {
+  const onDisk = await editor.read(file);
+  await editor.vscode(
+    (vscode, path) => vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path)),
+    editor.path(file),
+  );
+  await eventually(async () => assert.equal((await buffer(editor)).text, onDisk));
+  await placeCursor(editor, anchor);
+}
+
+export async function placeCursor(editor, anchor) {
+  await editor.vscode(async (vscode, text) => {
+    const shown = vscode.window.activeTextEditor;
+    const whole = shown.document.getText();
+    const at = shown.document.positionAt(text ? whole.indexOf(text) + text.length : whole.length);
+    shown.selection = new vscode.Selection(at, at);
+    shown.revealRange(shown.selection);
+    await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+  }, anchor ?? "");
+}
+
+/** The active editor's `{ text, dirty }`. */
+export function buffer(editor) {
+  return editor.vscode((vscode) => {
+    const document = vscode.window.activeTextEditor?.document;
+    return { text: document?.getText(), dirty: document?.isDirty };
+  });
+}
+
+/** Presses Ctrl+S. A conflict would leave the tab modified. */
+export async function save(editor) {
+  await editor.command("workbench.action.focusActiveEditorGroup");
+  await editor.page.keyboard.press("Control+s");
+  await eventually(async () => assert.equal((await buffer(editor)).dirty, false));
+}
+
+export function fileBecomes(editor, text, file) {
+  return eventually(async () => assert.equal(await editor.read(file), text));
+}
+
+export function row(editor, label) {
+  const named = editor.page.locator(".label-name").getByText(label, { exact: true });
+  return editor.page.locator(".sidebar .customview-tree").getByRole("treeitem").filter({ has: named });
+}
+
+export function statusItem(editor) {
+  return editor.page.locator('[id="ticklist.ticklist.status"]');
+}
+
+export function statusBecomes(editor, text) {
+  return eventually(async () => assert.equal((await statusItem(editor).innerText()).trim(), text));
+}
+
+export function notice(editor, text) {
+  return editor.page.locator(".notification-list-item", { hasText: text });
+}
+
+/** The id of the `ticklist lsp` that this editor's extension host started, if one runs. */
+export function companionId(editor) {
+  return editor.vscode(
+    () =>
+      // oxlint-disable-next-line no-underscore-dangle -- Node has no other list of a process's own children
+      process._getActiveHandles().find((child) => child.spawnargs?.at(-1) === "lsp" && child.exitCode === null)?.pid,
+  );
+}
