@@ -2,24 +2,16 @@ package mcp
 
 import (
 	"context"
-	"io"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
 
 func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
-	select {
-	case t.posts <- struct{}{}:
-	case <-r.Context().Done():
-		return
-	}
-	release := sync.OnceFunc(func() { <-t.posts })
-	defer release()
-
-	body, ok := readBody(w, r)
+	var held places
+	defer held.release()
+	body, ok := t.readBody(w, r, &held)
 	if !ok {
 		return
 	}
@@ -43,7 +35,7 @@ func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
 			status, replies = http.StatusBadRequest, append(replies, failure(m.id, err))
 		case c == nil:
 		case c.method == "subscriptions/listen":
-			release()
+			held.release()
 			t.listen(w, r, c)
 			return
 		default:
@@ -60,27 +52,6 @@ func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
 	default:
 		writeJSON(w, status, replies[0])
 	}
-}
-
-// readBody has answered the request unless ok.
-func readBody(w http.ResponseWriter, r *http.Request) (_ []byte, ok bool) {
-	keep := int64(maxMessageBytes + 1)
-	if r.ContentLength > maxMessageBytes {
-		keep = edgeBytes
-	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, keep))
-	switch {
-	case err != nil:
-		refuse(w, http.StatusBadRequest, "", "The body did not arrive whole: %v", err)
-	case int64(len(body)) == keep:
-		// A client that is still sending would see a broken connection, and never the refusal.
-		_, _ = io.Copy(io.Discard, r.Body)
-		m := oversized(body[:edgeBytes], nil)
-		writeJSON(w, http.StatusRequestEntityTooLarge, failure(m.id, m.invalid))
-	default:
-		return body, true
-	}
-	return nil, false
 }
 
 // sessionOf gives a request without a session a stand-in, so that one POST is a whole conversation.
