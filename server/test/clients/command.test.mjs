@@ -1,8 +1,9 @@
 // `ticklist serve` as a shell user meets it.
 
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { execSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { binary, loopback, project, serveHttp, starterList, token } from "./harness.mjs";
@@ -30,6 +31,15 @@ test("without TICKLIST_TOKEN the server is behind a token that it prints", async
   const { result } = await (await post(url, adding("Owner"), printed)).json();
   assert.match(result.content[0].text, /Owner/);
   assert.equal(place.read(), `${starterList}- [ ] Owner\n`);
+});
+
+test("the manual's curl and jq command prints the list", async (t) => {
+  const place = project();
+  const url = await serveHttp(t, place);
+  const manual = readFileSync(new URL("../../../docs/hosts.md", import.meta.url), "utf8");
+  const [, rest] = /^curl -s \S+ ([^`]+)/m.exec(manual);
+  const env = { ...place.env, TICKLIST_TOKEN: token };
+  assert.match(execSync(`curl -s ${url} ${rest}`, { env, encoding: "utf8" }), /^❎ \w+ Write the parser$/m);
 });
 
 test("--rate-limit refuses with 429 and changes nothing", async (t) => {
