@@ -1,9 +1,11 @@
 package todo
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // topList is a list that is inside no task.
@@ -38,10 +40,10 @@ func (d *Doc) lists(from, to int) iter.Seq[topList] {
 func (d *Doc) defaultSlots() []slot {
 	var chosen topList
 	for list := range d.lists(0, len(d.src)) {
-		if list.rank() > chosen.rank() {
+		if list.rank() > chosen.rank() || list.rank() > unfit && list.succeeds(chosen) {
 			chosen = list
 		}
-		if chosen.boxed && chosen.open {
+		if chosen.rank() == openBoxes {
 			break
 		}
 	}
@@ -50,15 +52,15 @@ func (d *Doc) defaultSlots() []slot {
 		if chosen.open && section.Span().Start > chosen.first.start() {
 			break
 		}
-		if from, to := section.taskRange(); from == to && section.isInbox() && (chosen.rank() == 0 || section.after == section.index+1 && section.isEmpty()) {
+		if from, to := section.taskRange(); from == to && section.isInbox() && (chosen.rank() == unfit || section.after == section.index+1 && section.isEmpty()) {
 			return d.slotsIn(section.own())
 		}
 	}
-	if chosen.rank() > 0 {
+	if chosen.rank() > unfit {
 		return slotsBelow(chosen.last)
 	}
 	for _, section := range slices.Backward(d.Sections()) {
-		if from, to := section.own(); !section.done && d.itemsBefore(from) == d.itemsBefore(to) {
+		if from, to := section.own(); !section.done && !isShelf(bareTitle(section.Title())) && d.itemsBefore(from) == d.itemsBefore(to) {
 			return d.slotsIn(from, to)
 		}
 	}
@@ -68,19 +70,58 @@ func (d *Doc) defaultSlots() []slot {
 	return append(d.slotsForList(d.footerStart(d.body, d.headingStart(0)), nil), d.slotsForList(d.body, nil)...)
 }
 
-// rank orders lists by how well a new task fits them. It does not fit those of rank 0 at all.
+// How well a new task fits a list, from worst to best.
+const (
+	unfit = iota
+	finishedPlain
+	prose // bullets that go on from a sentence
+	openPlain
+	finishedBoxes
+	openBoxes
+)
+
 func (l topList) rank() int {
-	if l.first == (Task{}) || l.contents || l.first.underDone() {
-		return 0
+	switch {
+	case l.first == (Task{}) || l.contents || l.first.underDone() || isShelf(l.title()):
+		return unfit
+	case l.boxed && l.open:
+		return openBoxes
+	case l.boxed:
+		return finishedBoxes
+	case !l.open:
+		return finishedPlain
+	case l.followsColon():
+		return prose
 	}
-	rank := 1
-	if l.open {
-		rank++
+	return openPlain
+}
+
+func (l topList) title() string {
+	if section, ok := l.first.Section(); ok {
+		return bareTitle(section.Title())
 	}
-	if l.boxed {
-		rank += 2
+	return ""
+}
+
+func isShelf(title string) bool {
+	return slices.Contains([]string{"not in scope", "out of scope", "won't do", "wontfix", "rejected", "cancelled", "canceled", "dropped", "archive"}, title)
+}
+
+func (l topList) followsColon() bool {
+	d := l.first.doc
+	end := skipBlanksBack(d.src, l.first.start(), d.body, 0)
+	section, ok := l.first.Section()
+	return (!ok || section.heading().end() < end) && bytes.HasSuffix(bytes.TrimRight(d.src[:end], "*_ \t\r\n"), []byte(":"))
+}
+
+// succeeds reports whether l is a later milestone than a finished one, as "v1.0" is to "v0.8" or "Phase 3" to "Phase 2".
+func (l topList) succeeds(earlier topList) bool {
+	if earlier.rank() != finishedBoxes {
+		return false
 	}
-	return rank
+	title, earlierTitle := l.title(), earlier.title()
+	number := strings.IndexFunc(title, unicode.IsDigit)
+	return number >= 0 && number == strings.IndexFunc(earlierTitle, unicode.IsDigit) && title[:number] == earlierTitle[:number]
 }
 
 func (s Section) isInbox() bool {
