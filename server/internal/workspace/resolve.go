@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,6 +94,9 @@ func (w *Workspace) expand(roots []root, file string) (string, error) {
 			return "", fmt.Errorf("%q is outside the workspace", file)
 		}
 		return filepath.Clean(file), nil
+	}
+	if filepath.VolumeName(file) != "" || os.IsPathSeparator(file[0]) { // C:TODO.md or \TODO.md, on Windows
+		return "", fmt.Errorf("%q is neither a whole path nor one below the workspace", file)
 	}
 	for _, r := range roots {
 		rest, inside := within(filepath.FromSlash(r.name), file)
