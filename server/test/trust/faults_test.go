@@ -44,7 +44,7 @@ func TestAFullDisk(t *testing.T) {
 	harness.Check(t, os.Remove(filler))
 	wantRecovery(t, client, list)
 	client.Must(t, "undo-todo", nil)
-	client.Call("undo-todo", nil).WantRefusal(t, "") // the failed writes left no entry
+	client.Call("undo-todo", nil).WantRefusal(t, "nothing to undo") // the failed writes left no entry
 	harness.WantContent(t, list, sample)
 }
 

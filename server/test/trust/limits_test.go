@@ -123,3 +123,15 @@ func TestAMessagePastTheLimitIsRefused(t *testing.T) {
 		})
 	}
 }
+
+func TestAFullFileOfOrdinaryTasksWorksUnderTheCap(t *testing.T) {
+	var tasks strings.Builder
+	for i := 0; tasks.Len() < fileLimit-100; i++ {
+		fmt.Fprintf(&tasks, "- [ ] Task %07d, of about the usual length here\n", i)
+	}
+	underCap(t, tasks.String()+"- [ ] Last\n", 10*time.Second, func(client *harness.Client) {
+		client.Must(t, "list-todos", nil)
+		client.Must(t, "toggle-todo", args{"keyword": "Last"})
+		client.Must(t, "undo-todo", nil)
+	})
+}

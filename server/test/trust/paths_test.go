@@ -5,6 +5,7 @@ package trust
 import (
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,8 +41,8 @@ func TestRefusedPathsLeaveTheDiskUntouched(t *testing.T) {
 			wantWritesRefused(t, client, file, words)
 			client.Call("list-todos", args{"file": file}).WantRefusal(t, words)
 			client.Call("undo-todo", args{"file": file}).WantRefusal(t, words)
-			if result, err := client.Request("resources/read", args{"uri": "file://" + root + "/" + file}); err == nil {
-				t.Errorf("%s was read as a resource: %s", file, result)
+			if result, err := client.Request("resources/read", args{"uri": "todo://list/" + file}); err == nil || !strings.Contains(err.Error(), words) {
+				t.Errorf("%s as a resource gave %s, %v", file, result, err)
 			}
 		}
 	}
@@ -49,6 +50,43 @@ func TestRefusedPathsLeaveTheDiskUntouched(t *testing.T) {
 		t.Error("the disk changed")
 	}
 	harness.WantOnly(t, home)
+}
+
+func TestEveryToolChangesOnlyTheListItNames(t *testing.T) {
+	t.Parallel()
+	top := t.TempDir()
+	lists := map[string]string{
+		"": "app/TODO.md", "web": "web/todo.md", "app/lib": "app/lib/TODO.md", "specs/login/tasks.md": "app/specs/login/tasks.md",
+		"docs/plan.md": "app/docs/plan.md", filepath.Join(top, "topic"): "topic/TODO.md",
+	}
+	for _, git := range [][]string{{"init", "app"}, {"-C", "app", "commit", "--allow-empty", "-m", "Start"}, {"-C", "app", "worktree", "add", "../topic"}} {
+		cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, git...)...)
+		cmd.Dir, cmd.Env = top, []string{"HOME=" + top}
+		if outcome := harness.Run(t, cmd); outcome.Code != 0 {
+			t.Fatal(outcome.Stderr)
+		}
+	}
+	for _, list := range lists {
+		harness.Write(t, filepath.Join(top, list), sample)
+	}
+	client := harness.Connect(t, harness.Command(top, t.TempDir(), "--root", "app", "--root", "web", "--lists", "docs/*.md", "serve"))
+
+	for file, list := range lists {
+		client.Must(t, "add-todo", args{"file": file, "name": "Third"})
+		client.Must(t, "toggle-todo", args{"file": file, "keyword": "First"})
+		client.Must(t, "update-todo", args{"file": file, "keyword": "Third", "name": "Renamed"})
+		client.Must(t, "remove-todo", args{"file": file, "keyword": "Second"})
+		client.Must(t, "undo-todo", args{"file": file})
+		client.Must(t, "next-todo", args{"file": file})
+		if text := client.Must(t, "list-todos", args{"file": file}); !strings.Contains(text, "Renamed") || !strings.Contains(text, list+":") {
+			t.Errorf("%s is listed as %q", list, text)
+		}
+		harness.WantContent(t, filepath.Join(top, list), "# Plan\n\n- [x] First\n- [/] Second\n- [ ] Renamed\n")
+		harness.Write(t, filepath.Join(top, list), sample)
+		for _, other := range lists {
+			harness.WantContent(t, filepath.Join(top, other), sample)
+		}
+	}
 }
 
 func TestADefaultListThatLinksToAScriptIsRefused(t *testing.T) {
