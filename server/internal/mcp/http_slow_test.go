@@ -85,8 +85,8 @@ func TestAnOversizedBodyIsTakenWholeBeforeItIsRefused(t *testing.T) {
 		for _, text := range []string{rawPost(body), chunked} {
 			wantIn(t, readAll(p.send(t, text)), "413", `"id":7`, "4 MiB")
 		}
-		atTheLimit := adding(7, strings.Repeat("x", maxMessageBytes-len(adding(7, ""))))
-		wantIn(t, readAll(p.send(t, rawPost(atTheLimit))), "Added xxx")
+		atTheLimit := strings.Repeat(" ", maxMessageBytes-len(listing)) + listing
+		wantIn(t, readAll(p.send(t, rawPost(atTheLimit))), "200 OK")
 	})
 }
 

@@ -97,8 +97,8 @@ func TestMessageLimit(t *testing.T) {
 }
 
 func TestLargeMessagesDoNotPileUpBehindASlowCall(t *testing.T) {
-	const sent = 8
-	large := adding(2, strings.Repeat("x", maxMessageBytes-100)) + "\n"
+	const sent = maxQueuedBytes/maxMessageBytes + 1
+	large := adding(2, "large") + strings.Repeat(" ", maxMessageBytes-len(adding(2, "large"))) + "\n"
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture()
 		client := f.connect(t, t.Context())
@@ -110,7 +110,7 @@ func TestLargeMessagesDoNotPileUpBehindASlowCall(t *testing.T) {
 			}
 		}()
 		synctest.Wait()
-		wantEqual(t, "messages read ahead", len(taken), maxQueuedBytes/maxMessageBytes) // the last waits for room
+		wantEqual(t, "messages read ahead", len(taken), sent-1) // the last waits for room
 		close(f.proceed)
 		wantEqual(t, "replies", strings.Count(client.say(), "Added"), sent)
 	})
