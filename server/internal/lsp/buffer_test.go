@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
@@ -233,6 +234,7 @@ func TestDiscardedChangesAreOfferedAgain(t *testing.T) {
 	for name, discard := range map[string]func(e *editor, stop func()){
 		"revert":           func(e *editor, _ func()) { e.revert() },
 		"revert and close": func(e *editor, _ func()) { e.revert(); e.close() },
+		"close":            func(e *editor, _ func()) { e.close() },
 		"with no companion": func(e *editor, stop func()) {
 			stop()
 			e.revert()
@@ -261,6 +263,25 @@ func TestDiscardedChangesAreOfferedAgain(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestReopenedUnsavedTextIsNotTakenAsDiscarded(t *testing.T) {
+	t.Parallel()
+	e := opened(t, plan)
+	e.typeAfter("docs", "!")
+	e.agentAdds("Ship")
+	e.do(func() {
+		reopened := e.document()
+		reopened.Text = e.text
+		e.notify("textDocument/didClose", documentParams{TextDocument: e.document()})
+		e.notify("textDocument/didOpen", documentParams{TextDocument: reopened})
+	})
+	time.Sleep(reopenDelay + 2*settleDelay)
+	e.do(func() { e.reportDirty(true) })
+	equal(t, "the messages", read(e, func() string { return fmt.Sprint(e.messages) }), "[]")
+
+	e.revert()
+	e.await("the offer", func() bool { return len(e.messages) == 1 })
 }
 
 func TestSavedChangesAreNotOfferedAgain(t *testing.T) {

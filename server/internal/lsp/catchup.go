@@ -39,7 +39,8 @@ func (b *buffer) reconcile() {
 	b.claim()
 	if err != nil || time.Now().Before(b.saveEnds) {
 		b.settle.request()
-	} else if !b.unsaved() {
+	} else if !b.unsaved() && string(plain(b.text)) == b.memory.Base {
+		// The text counts too: a restored document opens first, and is called unsaved a moment later.
 		b.offerDiscarded()
 	}
 }

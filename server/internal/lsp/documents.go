@@ -10,8 +10,12 @@ import (
 	"ticklist/shared"
 )
 
-// Long enough for the events of one save or one revert to arrive together.
-const settleDelay = 100 * time.Millisecond
+const (
+	// Long enough for the events of one save or one revert to arrive together.
+	settleDelay = 100 * time.Millisecond
+	// A document closes and opens again, with its unsaved text, when its language is changed.
+	reopenDelay = 500 * time.Millisecond
+)
 
 // buffer returns nil for a document that is not an open list.
 func (s *server) buffer(uri string) *buffer {
@@ -62,7 +66,7 @@ func (s *server) didChangeUnsaved(params shared.UnsavedParams) {
 
 // willSave returns no edits, as it makes its own through the versioned path.
 func (s *server) willSave(_ context.Context, params documentParams) ([]textEdit, error) {
-	if b := s.buffer(params.TextDocument.URI); b != nil {
+	if b := s.buffer(params.TextDocument.URI); b != nil && s.enabled(shareUnsaved) {
 		b.willSave()
 	}
 	return []textEdit{}, nil
@@ -82,13 +86,15 @@ func (s *server) didClose(params documentParams) {
 	s.mu.Lock()
 	delete(s.buffers, b.uri)
 	s.mu.Unlock()
-	b.update(func() {
-		b.closed = true
-		// A document that closes while it is modified is about to open again, as when its language is changed.
-		if !b.modified {
-			b.offerDiscarded()
-			b.forget()
+	b.update(func() { b.closed = true })
+	time.AfterFunc(reopenDelay, func() {
+		if s.ctx.Err() != nil || s.buffer(b.uri) != nil {
+			return // The next buffer of this document recalls its changes.
 		}
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.offerDiscarded()
+		b.forget()
 	})
 }
 
