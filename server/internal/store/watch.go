@@ -15,13 +15,17 @@ import (
 type pace struct {
 	quiet   time.Duration // a burst has ended after this long without an event
 	longest time.Duration // a burst that goes on is reported after this long
-	poll    time.Duration // sizes and times are compared this often
+	poll    time.Duration // sizes and times are compared this often, for up to pollBatch files
 	audit   time.Duration // and contents this often, whatever those say
 }
 
+// pollBatch keeps an idle server idle: each further batch of files slows the poll.
+const pollBatch = 32
+
 // Watcher reports lists whose content has changed, whoever changed it and
 // however. Events only say when to look; a slow poll stands in for them where
-// the file system sends none. No answer may depend on a Watcher.
+// the system sends none: on shares, and on Windows for a watched folder's own
+// rename. No answer may depend on a Watcher.
 type Watcher struct {
 	changed func(path string)
 	pace    pace
@@ -106,6 +110,7 @@ func (w *Watcher) run(done <-chan struct{}) {
 			suspect = w.suspect(func(*watchedFile) bool { return true })
 		case <-poll.C:
 			suspect = w.suspect((*watchedFile).looksChanged)
+			poll.Reset(w.pollPeriod())
 		case <-settled:
 			settled = nil
 			for _, path := range w.compare() {
@@ -121,6 +126,12 @@ func (w *Watcher) run(done <-chan struct{}) {
 			settled = time.After(min(w.pace.quiet, w.pace.longest-time.Since(burstStart)))
 		}
 	}
+}
+
+func (w *Watcher) pollPeriod() time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.pace.poll * time.Duration(1+max(0, len(w.files)-1)/pollBatch)
 }
 
 // forward never blocks. On Windows, adding a watch waits for the goroutine that

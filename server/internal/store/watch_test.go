@@ -61,9 +61,12 @@ func (w *watching) count() (notices int) {
 
 func (w *watching) wantNotice(after string) {
 	w.Helper()
-	if w.count() == 0 && w.count() == 0 {
-		w.Fatalf("no notice after %s", after)
+	for range 2 { // the marker's event can overtake one from another folder
+		if w.count() > 0 {
+			return
+		}
 	}
+	w.Fatalf("no notice after %s", after)
 }
 
 func saveByRename(t *testing.T, path, content string) {
@@ -128,7 +131,9 @@ func TestAListThatAppearsInAnotherCaseIsNoticed(t *testing.T) {
 		saveByRename(t, filepath.Join(dir, "todo.md"), "new")
 		w.wantNotice("creation")
 		harness.Check(t, os.Rename(filepath.Join(dir, "todo.md"), filepath.Join(dir, "Todo.md")))
-		w.wantNotice("a rename to a third spelling")
+		if !exists(filepath.Join(dir, "TODO.md")) { // else the file system ignores case, and nothing changed
+			w.wantNotice("a rename to a third spelling")
+		}
 		harness.Write(t, filepath.Join(dir, "Todo.md"), "edited")
 		w.wantNotice("an edit under that spelling")
 	})
@@ -194,5 +199,17 @@ func TestADroppedPathIsForgotten(t *testing.T) {
 	harness.Write(t, list, "edited")
 	if notices, watches := w.count(), w.watcher.events.WatchList(); notices != 0 || len(watches) != 1 {
 		t.Errorf("%d notices, and watches on %q", notices, watches)
+	}
+}
+
+func TestManyListsSlowThePoll(t *testing.T) {
+	for lists, want := range map[int]time.Duration{0: time.Second, 32: time.Second, 33: 2 * time.Second, 512: 16 * time.Second} {
+		w := Watcher{pace: pace{poll: time.Second}, files: map[string]*watchedFile{}}
+		for i := range lists {
+			w.files[fmt.Sprint(i)] = nil
+		}
+		if got := w.pollPeriod(); got != want {
+			t.Errorf("%d lists are polled every %v, want %v", lists, got, want)
+		}
 	}
 }
