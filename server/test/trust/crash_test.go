@@ -95,7 +95,9 @@ func TestABrokenJournalNeverBlocksAWrite(t *testing.T) {
 
 	harness.Check(t, os.RemoveAll(filepath.Join(home, "state")))
 	harness.Write(t, filepath.Join(home, "state"), "a file in the folder's place")
-	client.Must(t, "toggle-todo", args{"keyword": "First"})
+	if text := client.Must(t, "toggle-todo", args{"keyword": "First"}); !strings.Contains(text, "cannot be undone") {
+		t.Errorf("the reply has no warning: %q", text)
+	}
 	client.Call("undo-todo", nil).WantRefusal(t, "journal")
 	harness.WantContent(t, list, sample)
 }
