@@ -95,13 +95,13 @@ func (c *client) open(ctx context.Context) error {
 		}
 		verb, method, c.latencies = http.MethodGet, "", nil
 	}
-	stream, err := c.send(ctx, verb, method, object{"notifications": object{"resourcesListChanged": true}})
+	stream, err := c.send(ctx, verb, method, object{"notifications": object{"resourcesListChanged": true}}) //nolint:bodyclose // its reader closes it
 	if err != nil {
 		return err
 	}
 	go func() {
-		defer stream.Body.Close()
 		_, _ = io.Copy(io.Discard, stream.Body)
+		stream.Body.Close()
 	}()
 	if stream.StatusCode != http.StatusOK {
 		return fmt.Errorf("no stream: %s", stream.Status)
