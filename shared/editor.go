@@ -54,7 +54,7 @@ type TreeParams struct {
 type TreeNode struct {
 	// ID stays the same while the row means the same thing.
 	ID string `json:"id"`
-	// Kind is list, section, task, page or problem.
+	// Kind is list, section, task, page, note or problem.
 	Kind        string `json:"kind"`
 	Target      Target `json:"target"`
 	Label       string `json:"label"`

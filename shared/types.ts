@@ -205,7 +205,7 @@ export type Task = {
 export type TreeNode = {
   /** ID stays the same while the row means the same thing. */
   id: string;
-  /** Kind is list, section, task, page or problem. */
+  /** Kind is list, section, task, page, note or problem. */
   kind: string;
   target: Target;
   label: string;

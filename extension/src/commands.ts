@@ -1,11 +1,12 @@
 // The commands of the palette, the tree's menus and the lens. Each asks the user, and leaves the work to the server.
 
 import * as vscode from "vscode";
-import type { CodeSelection, CommandParams, CommandResult, EditorList, Target, TreeNode } from "../../shared/types";
+import type { CodeSelection, CommandParams, CommandResult, EditorList, Target } from "../../shared/types";
 import type { Companion } from "./companion";
 
-/** What a menu or a lens passes to a command. A key or the palette passes nothing. */
+/** What a menu, a key or a lens passes to a command. VS Code passes nothing for a row that it is redrawing. */
 type Subject = { target?: Target } | undefined;
+type Action = (companion: Companion, target: Target) => Promise<void>;
 
 /** Returns undefined after a failure, which it has shown. */
 export async function act(companion: Companion, method: string, params: CommandParams) {
@@ -21,15 +22,16 @@ async function reporting<Result>(request: Promise<Result>): Promise<Result | und
   }
 }
 
-export function registerCommands(companion: Companion, tree: vscode.TreeView<TreeNode>): vscode.Disposable {
-  const onTask = (action: (companion: Companion, target: Target) => Promise<void>) => (subject: Subject) => {
-    const target = subject?.target ?? tree.selection[0]?.target;
-    return target?.task ? action(companion, target) : undefined;
+export function registerCommands(companion: Companion): vscode.Disposable {
+  const onRow = (action: Action) => async (subject: Subject) => {
+    if (subject?.target) await action(companion, subject.target);
+    else vscode.window.setStatusBarMessage("The list changed just then. Choose the task again.", 5000);
   };
+  const onTask = (action: Action) => onRow(async (_, target) => (target.task ? action(companion, target) : undefined));
   const commands = {
     // The tree's title bar passes the selected row too, but its button adds to the list.
     addTask: () => add(companion),
-    addTaskHere: (subject: Subject) => add(companion, subject?.target),
+    addTaskHere: onRow(add),
     addTaskFromSelection: () => addFromSelection(companion),
     toggleLine: () => toggleLine(companion),
     renameTask: onTask(rename),

@@ -1,10 +1,11 @@
-// Owns the language client of `ticklist lsp`: when it runs, and what it must be told that LSP leaves out.
+// Owns the language client of `ticklist lsp`, and decides when it runs.
 
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import type { EditorOptions, EditorStatus, UnsavedParams } from "../../shared/types";
+import type { EditorOptions, EditorStatus } from "../../shared/types";
 import { applyEdit } from "./edit";
 import { listSettings, type Launch, type Launcher } from "./launch";
+import { UnsavedText } from "./unsaved";
 
 /** The settings that switch off something that the server provides. */
 const features = ["shareUnsaved", "codeLens", "headingProgress", "diagnostics", "completion"];
@@ -88,6 +89,8 @@ export class Companion implements vscode.Disposable {
 
   private async start({ binary, args, cwd }: Launch, watchers: vscode.FileSystemWatcher[]): Promise<LanguageClient> {
     const settings = vscode.workspace.getConfiguration("ticklist");
+    // Git writes a worktree's index once its files are there.
+    const worktrees = vscode.workspace.createFileSystemWatcher("**/.git/worktrees/*/index", false, true);
     const client: LanguageClient = new LanguageClient(
       "ticklist",
       "Ticklist",
@@ -99,7 +102,7 @@ export class Companion implements vscode.Disposable {
           reportsUnsaved: true,
           off: features.filter((name) => !settings.get(name, true)),
         } satisfies EditorOptions,
-        synchronize: { fileEvents: watchers },
+        synchronize: { fileEvents: [...watchers, worktrees] },
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         errorHandler: {
@@ -113,24 +116,16 @@ export class Companion implements vscode.Disposable {
         middleware: {
           async didOpen(document, next) {
             await next(document);
-            reportUnsaved(document);
+            await unsaved.didOpen(document);
           },
+          willSaveWaitUntil: () => Promise.resolve([]), // UnsavedText sends it instead.
           workspace: { handleApplyEdit: ({ edit }) => applyEdit(client, edit) },
         },
       },
     );
     const crashes = client.createDefaultErrorHandler(crashesAllowed);
-    const reportUnsaved = (document: vscode.TextDocument): void => {
-      const params: UnsavedParams = {
-        uri: client.code2ProtocolConverter.asUri(document.uri),
-        unsaved: document.isDirty,
-      };
-      // A server that misses this is told again when its successor opens the document.
-      client.sendNotification("ticklist/unsaved", params).catch(() => undefined);
-    };
-    this.watchers.push(
-      vscode.workspace.onDidChangeTextDocument(({ document }) => isList(document) && reportUnsaved(document)),
-    );
+    const unsaved = new UnsavedText(client, isList);
+    this.watchers.push(worktrees, unsaved);
     client.onNotification("ticklist/changed", (status: EditorStatus) => this.show(status));
     await client.start().catch(() => undefined); // The client has told the user why.
     return client;

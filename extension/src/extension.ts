@@ -8,7 +8,7 @@ import { registerMcpServer } from "./mcp";
 import { openList } from "./open";
 import { registerInstallCommand } from "./path";
 import { showStatus } from "./status";
-import { Tree } from "./tree";
+import { registerTree } from "./tree";
 
 export function activate(context: vscode.ExtensionContext): void {
   const launcher = new Launcher(context);
@@ -18,7 +18,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerMcpServer(launcher),
     vscode.commands.registerCommand("ticklist.open", openList),
     registerInstallCommand(context),
-    registerCommands(companion, new Tree(context, companion).view),
+    registerCommands(companion),
+    registerTree(context, companion),
     showStatus(companion),
   );
 }

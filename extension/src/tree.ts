@@ -1,5 +1,6 @@
 // Draws the tree, one level at a time, from the rows that the server sends.
 
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { TreeNode, TreeParams } from "../../shared/types";
 import { act } from "./commands";
@@ -8,63 +9,68 @@ import type { Companion } from "./companion";
 const viewId = "ticklist.tasks";
 const dragType = `application/vnd.code.tree.${viewId}`;
 
+// Under a row that has no icon, VS Code draws boxes without their indent.
 const icons: Record<string, vscode.ThemeIcon> = {
   list: new vscode.ThemeIcon("checklist"),
+  section: new vscode.ThemeIcon("list-unordered"),
+  page: new vscode.ThemeIcon("ellipsis"),
   problem: new vscode.ThemeIcon("warning", new vscode.ThemeColor("problemsWarningIcon.foreground")),
   doing: new vscode.ThemeIcon("play-circle", new vscode.ThemeColor("charts.blue")),
   blocked: new vscode.ThemeIcon("lock", new vscode.ThemeColor("descriptionForeground")),
 };
 
-export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropController<TreeNode> {
+export function registerTree(context: vscode.ExtensionContext, companion: Companion): vscode.Disposable {
+  const tree = new Tree(context.workspaceState, companion);
+  const view = vscode.window.createTreeView(viewId, {
+    treeDataProvider: tree,
+    dragAndDropController: tree,
+    manageCheckboxStateManually: true,
+    showCollapseAll: true,
+  });
+  return vscode.Disposable.from(
+    view,
+    companion.onDidChange(({ lists }) => {
+      if (lists.some((list) => list.exists)) void setContext("wanted", true);
+      void tree.redrawIfChanged();
+    }),
+    view.onDidChangeCheckboxState(async ({ items }) => {
+      for (const [{ target }, state] of items) {
+        await act(companion, "toggle", { target, done: state === vscode.TreeItemCheckboxState.Checked });
+      }
+      tree.redraw(); // VS Code has flipped the box already, even where the change is refused.
+    }),
+    vscode.commands.registerCommand("ticklist.showList", async () => {
+      await setContext("wanted", true);
+      await vscode.commands.executeCommand(`${viewId}.focus`);
+    }),
+    vscode.commands.registerCommand("ticklist.hideDone", () => tree.setHideDone(true)),
+    vscode.commands.registerCommand("ticklist.showDone", () => tree.setHideDone(false)),
+  );
+}
+
+class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropController<TreeNode> {
   private readonly stale = new vscode.EventEmitter<undefined>();
   /** Shown while the server restarts, as an empty tree would forget what was expanded. */
   private readonly lastRows = new Map<string, TreeNode[]>();
+  /** The levels that VS Code has asked for since the last redraw, by their parent's id. */
+  private readonly drawn = new Map<string, Promise<TreeNode[]>>();
 
   readonly onDidChangeTreeData = this.stale.event;
   readonly dragMimeTypes = [];
   readonly dropMimeTypes = [dragType];
-  readonly view: vscode.TreeView<TreeNode>;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    private readonly state: vscode.Memento,
     private readonly companion: Companion,
   ) {
-    this.view = vscode.window.createTreeView(viewId, {
-      treeDataProvider: this,
-      dragAndDropController: this,
-      manageCheckboxStateManually: true,
-      showCollapseAll: true,
-    });
-    context.subscriptions.push(
-      this.stale,
-      this.view,
-      companion.onDidChange(({ lists }) => {
-        if (lists.some((list) => list.exists)) void setContext("wanted", true);
-        this.stale.fire(undefined);
-      }),
-      this.view.onDidChangeCheckboxState(async ({ items }) => {
-        for (const [{ target }, state] of items) {
-          await act(companion, "toggle", { target, done: state === vscode.TreeItemCheckboxState.Checked });
-        }
-      }),
-      vscode.commands.registerCommand("ticklist.showList", async () => {
-        await setContext("wanted", true);
-        await vscode.commands.executeCommand(`${viewId}.focus`);
-      }),
-      vscode.commands.registerCommand("ticklist.hideDone", () => this.setHideDone(true)),
-      vscode.commands.registerCommand("ticklist.showDone", () => this.setHideDone(false)),
-    );
     void setContext("hideDone", this.hideDone);
   }
 
-  async getChildren(parent?: TreeNode): Promise<TreeNode[]> {
-    const params: TreeParams = { parent: parent?.id ?? "", hideDone: this.hideDone };
-    try {
-      this.lastRows.set(params.parent, await this.companion.request<TreeNode[]>("tree", params));
-    } catch {
-      if (this.companion.status.lists.length === 0) return [];
-    }
-    return this.lastRows.get(params.parent) ?? [];
+  getChildren(parent?: TreeNode): Promise<TreeNode[]> {
+    const id = parent?.id ?? "";
+    const rows = this.rowsUnder(id);
+    this.drawn.set(id, rows);
+    return rows;
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -103,14 +109,36 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     if (dragged?.target && onto) await act(this.companion, "move", { target: dragged.target, onto: onto.target });
   }
 
-  private get hideDone(): boolean {
-    return this.context.workspaceState.get("hideDone", false);
+  private async rowsUnder(parent: string): Promise<TreeNode[]> {
+    const params: TreeParams = { parent, hideDone: this.hideDone };
+    try {
+      this.lastRows.set(parent, await this.companion.request<TreeNode[]>("tree", params));
+    } catch {
+      if (this.companion.status.lists.length === 0) return [];
+    }
+    return this.lastRows.get(parent) ?? [];
   }
 
-  private async setHideDone(hide: boolean): Promise<void> {
-    await this.context.workspaceState.update("hideDone", hide);
-    await setContext("hideDone", hide);
+  /** VS Code drops a click that comes during a redraw, so there is none without need. */
+  async redrawIfChanged(): Promise<void> {
+    for (const [parent, rows] of this.drawn) {
+      if (!isDeepStrictEqual(await rows, await this.rowsUnder(parent))) return this.redraw();
+    }
+  }
+
+  redraw(): void {
+    this.drawn.clear();
     this.stale.fire(undefined);
+  }
+
+  private get hideDone(): boolean {
+    return this.state.get("hideDone", false);
+  }
+
+  async setHideDone(hide: boolean): Promise<void> {
+    await this.state.update("hideDone", hide);
+    await setContext("hideDone", hide);
+    this.redraw();
   }
 }
 

@@ -49,6 +49,23 @@ export function row(editor, label) {
   return editor.page.locator(".sidebar .customview-tree").getByRole("treeitem").filter({ has: named });
 }
 
+/** Waits for the tree's labels, joined by ", ". VS Code drops a click on a tree that is still being redrawn. */
+export function treeBecomes(editor, labels) {
+  const shown = editor.page.locator(".sidebar .customview-tree .monaco-list-rows .monaco-list-row");
+  return eventually(async () => {
+    const rows = await shown.evaluateAll((all) =>
+      all.map((each) => [Number(each.dataset.index), each.querySelector(".label-name").textContent]),
+    );
+    rows.sort(([a], [b]) => a - b);
+    assert.equal(rows.map(([, label]) => label).join(", "), labels);
+  });
+}
+
+export async function showList(editor, labels) {
+  await editor.palette("Ticklist: Show List");
+  await treeBecomes(editor, labels);
+}
+
 export function statusItem(editor) {
   return editor.page.locator('[id="ticklist.ticklist.status"]');
 }

@@ -53,7 +53,7 @@ func (s *server) onTask(act func(context.Context, subject) (shared.CommandResult
 	}
 }
 
-// done redraws after a failure too, which puts back a checkbox that the editor has flipped already.
+// done redraws after a failure too, as the row that was acted on may be out of date.
 func (s *server) done(result service.Result, err error) (shared.CommandResult, error) {
 	s.redraw.request()
 	return shared.CommandResult{Message: inert(result.Summary)}, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ type fileEvents struct {
 	Changes []document `json:"changes"`
 }
 
-// didChangeFiles hears of lists that came or went. Each save by rename looks like that too, and needs no search.
+// didChangeFiles hears of lists and worktrees that came or went. Each save by rename looks like that too, and needs no search.
 func (s *server) didChangeFiles(events fileEvents) {
 	for _, event := range events.Changes {
 		path, _ := pathOf(event.URI)
@@ -71,10 +72,19 @@ func (s *server) editorLists(context.Context, struct{}) ([]shared.EditorList, er
 	for i, list := range s.knownLists() {
 		_, err := os.Stat(list.Path)
 		if exists := err == nil; exists || i < own {
-			lists = append(lists, shared.EditorList{File: list.Link, Name: inert(list.Name), Exists: exists})
+			lists = append(lists, shared.EditorList{File: list.Link, Name: inert(shortName(list)), Exists: exists})
 		}
 	}
 	return lists, nil
+}
+
+// shortName starts a worktree's list at the worktree's folder, as a side bar cuts off the end of an absolute path.
+func shortName(list workspace.List) string {
+	relative, err := filepath.Rel(filepath.Dir(list.Root), list.Link)
+	if err != nil || !filepath.IsAbs(list.Name) || !filepath.IsLocal(relative) {
+		return list.Name
+	}
+	return filepath.ToSlash(relative)
 }
 
 // announce tells the editor that what it draws is out of date.

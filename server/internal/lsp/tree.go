@@ -125,7 +125,7 @@ func (o outline) rows(at address) []shared.TreeNode {
 	}
 	if count == 0 && o.doc.Len() > 0 && at.section == "" && at.task == "" {
 		rows = append(rows, shared.TreeNode{
-			ID: address{file: o.file, from: -1}.String(), Kind: "page", Target: shared.Target{File: o.file}, Label: "All done",
+			ID: address{file: o.file, from: -1}.String(), Kind: "note", Target: shared.Target{File: o.file}, Label: "All done",
 		})
 	}
 	return rows
