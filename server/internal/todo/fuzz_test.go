@@ -27,6 +27,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatal("a file that is not UTF-8 was read")
 		}
 		d.Problems()
+		checkChunks(t, d, 1+len(typed))
 		for task := range d.Tasks() {
 			span := task.Span()
 			if span.Start > span.Text || span.Text > span.TextEnd || span.TextEnd > span.End || task.Line() != lineNumber(src, span.Start) {

@@ -246,7 +246,7 @@ func lostLine(c Change, touched int) string {
 		}
 		// A file's last line may have no line break.
 		at := slices.IndexFunc(rest, func(kept string) bool {
-			return kept == line || kept == string(trimEOL([]byte(line))) || line == string(trimEOL([]byte(kept)))
+			return kept == line || isUnbroken(kept, line) || isUnbroken(line, kept)
 		})
 		if at < 0 {
 			return line
@@ -255,3 +255,5 @@ func lostLine(c Change, touched int) string {
 	}
 	return ""
 }
+
+func isUnbroken(last, line string) bool { return line == last+"\n" || line == last+"\r\n" }

@@ -105,6 +105,20 @@ func TestAnUpdateEqualsAFreshParse(t *testing.T) {
 	})
 }
 
+func TestAScanInChunksEqualsAWholeOne(t *testing.T) {
+	property(t, func(t *rapid.T, choose chooser) {
+		checkChunks(t, parse(t, choose.tidyDocument()+choose.messyDocument()), 1+choose(40))
+	})
+}
+
+func checkChunks(t tester, d *Doc, size int) {
+	t.Helper()
+	chunked, err := scanInChunks(d.src, d.body, len(d.src), lineNumber(d.src, d.body), size)
+	if err != nil || !sameStructure(d, &Doc{body: d.body, structure: chunked}) {
+		t.Fatalf("%q in chunks of %d: %v\nchunked %+v\nwhole   %+v", d.src, size, err, chunked, d.structure)
+	}
+}
+
 func TestAnUndoKeepsEditsMadeElsewhereByHand(t *testing.T) {
 	const top, bottom = "# Mine\n\nIntro.\n\n- [ ] Own one\n- [ ] Own two\n- [ ] Own three\n\n", "\n# Other\n\n- [ ] Own four\n- [ ] Own five\n- [ ] Own six\n"
 	property(t, func(t *rapid.T, choose chooser) {

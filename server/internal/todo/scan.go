@@ -15,6 +15,10 @@ const chunkBytes = 32 << 10
 
 // scan finds the structure of src[from:to], which starts on the given line.
 func scan(src []byte, from, to, line int) (structure, error) {
+	return scanInChunks(src, from, to, line, chunkBytes)
+}
+
+func scanInChunks(src []byte, from, to, line, chunkBytes int) (structure, error) {
 	s := scanner{src: src}
 	resume := anchor{position: position{int32(from), int32(line)}}
 	for size := chunkBytes; ; {
@@ -32,8 +36,8 @@ func scan(src []byte, from, to, line int) (structure, error) {
 		if end >= to {
 			return s.structure, nil
 		}
-		// What follows the last anchor may go on in the next chunk, so it is read again.
-		if last, ok := s.anchorBefore(end); ok && last.start > resume.start {
+		// The last block may go on in the next chunk, so it is read again.
+		if last := s.lastBlock(root, resume); last.start > resume.start {
 			resume, size = last, chunkBytes
 		} else {
 			size *= 4
@@ -43,6 +47,22 @@ func scan(src []byte, from, to, line int) (structure, error) {
 			s.items = slices.Grow(s.items, len(s.items)*((to-from)/(end-from)))
 		}
 	}
+}
+
+// lastBlock is where a chunk's last top-level block, or item of a top-level list, starts.
+func (s *scanner) lastBlock(root ast.Node, chunk anchor) anchor {
+	node := root.LastChild()
+	if node == nil {
+		return chunk
+	}
+	if node.Kind() == ast.KindList {
+		node = node.LastChild()
+	}
+	start := lineStart(s.src, s.base+blockStart(node))
+	if i := s.itemsBefore(start); i < len(s.items) && s.items[i].offset() == start {
+		return s.items[i].anchor()
+	}
+	return anchor{position: position{int32(start), chunk.line + int32(countLines(s.src[s.base:start]))}}
 }
 
 // scanner turns goldmark's blocks into a structure.
