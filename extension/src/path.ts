@@ -3,19 +3,11 @@
 
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readFile, rename, rm } from "node:fs/promises";
+import { copyFile, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { binaryName, findBinary, type Binary } from "./binary";
-
-/** The copy that the command made, remembered so that an update replaces it and never a binary of the user's own. */
-interface Installed {
-  sha256: string;
-  build: string;
-}
-
-const installedKey = "installedCommand";
+import { binaryName, findBinary } from "./binary";
 
 // Both are the user's to write, and are on the PATH of most Linux systems and of Windows 10 and later.
 const folder =
@@ -23,6 +15,7 @@ const folder =
     ? path.join(os.homedir(), "AppData", "Local", "Microsoft", "WindowsApps")
     : path.join(os.homedir(), ".local", "bin");
 const file = path.join(folder, binaryName);
+const onPath = process.env.PATH?.split(path.delimiter).some((entry) => path.relative(entry, folder) === "");
 
 export function registerInstallCommand(context: vscode.ExtensionContext): vscode.Disposable {
   followUpdate(context).catch((error: Error) => {
@@ -33,44 +26,59 @@ export function registerInstallCommand(context: vscode.ExtensionContext): vscode
 
 async function install(context: vscode.ExtensionContext): Promise<void> {
   const binary = await findBinary(context);
-  if (existsSync(file) && !(await isOurCopy(context))) {
-    if (!(await vscode.window.showWarningMessage(`${file} exists already. Replace it?`, { modal: true }, "Replace")))
-      return;
+  if (existsSync(file) && !(await hashOfOurCopy(context))) {
+    const question = `${file} exists already. Replace it?`;
+    if (!(await vscode.window.showWarningMessage(question, { modal: true }, "Replace"))) return;
   }
-  await copyBinary(context, binary);
-
-  if (process.env.PATH?.split(path.delimiter).some((entry) => path.relative(entry, folder) === "")) {
-    void vscode.window.showInformationMessage(`The ticklist command is installed in ${folder}.`);
-    return;
-  }
-  context.environmentVariableCollection.append("PATH", path.delimiter + folder);
+  await copyBinary(context, binary.path);
+  offerToTerminals(context);
   void vscode.window.showInformationMessage(
-    `The ticklist command is installed, and works in new VS Code terminals. For other terminals, add ${folder} to your PATH.`,
+    onPath
+      ? `The ticklist command is installed in ${folder}.`
+      : `The ticklist command is installed, and works in new VS Code terminals. For other terminals, add ${folder} to your PATH.`,
   );
 }
 
 async function followUpdate(context: vscode.ExtensionContext): Promise<void> {
-  const installed = context.globalState.get<Installed>(installedKey);
+  const installed = await hashOfOurCopy(context);
   if (!installed) return;
+  offerToTerminals(context);
   const binary = await findBinary(context);
-  if (installed.build !== binary.build && (await isOurCopy(context))) await copyBinary(context, binary);
+  if (installed !== (await sha256Of(binary.path))) await copyBinary(context, binary.path);
 }
 
-async function isOurCopy(context: vscode.ExtensionContext): Promise<boolean> {
-  return existsSync(file) && context.globalState.get<Installed>(installedKey)?.sha256 === (await sha256Of(file));
+/** VS Code remembers this for one workspace only, so each activation repeats it. */
+function offerToTerminals(context: vscode.ExtensionContext): void {
+  if (!onPath) context.environmentVariableCollection.append("PATH", path.delimiter + folder);
 }
 
-async function copyBinary(context: vscode.ExtensionContext, binary: Binary): Promise<void> {
+/**
+ * The file that holds the hash of the copy, so that an update never replaces a binary of the user's own.
+ * `globalState` would not do: one value there serves the local machine and every remote one.
+ */
+function receipt(context: vscode.ExtensionContext): string {
+  return path.join(context.globalStorageUri.fsPath, "installed-command.sha256");
+}
+
+/** Undefined where the command is missing, or is not the copy that Ticklist made. */
+async function hashOfOurCopy(context: vscode.ExtensionContext): Promise<string | undefined> {
+  if (!existsSync(file) || !existsSync(receipt(context))) return undefined;
+  const hash = await sha256Of(file);
+  return hash === (await readFile(receipt(context), "utf8")) ? hash : undefined;
+}
+
+async function copyBinary(context: vscode.ExtensionContext, binary: string): Promise<void> {
   await mkdir(folder, { recursive: true });
+  await mkdir(context.globalStorageUri.fsPath, { recursive: true });
   // A running binary cannot be written to, but on Unix it can be renamed over.
   const sibling = `${file}.${process.pid}.new`;
   try {
-    await copyFile(binary.path, sibling);
+    await copyFile(binary, sibling);
     await rename(sibling, file);
   } finally {
     await rm(sibling, { force: true });
   }
-  await context.globalState.update(installedKey, { sha256: await sha256Of(file), build: binary.build });
+  await writeFile(receipt(context), await sha256Of(binary));
 }
 
 async function sha256Of(binary: string): Promise<string> {
