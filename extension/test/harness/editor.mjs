@@ -25,6 +25,8 @@ const quietSettings = {
   "editor.cursorBlinking": "solid",
   "files.autoSave": "off",
   "git.enabled": false,
+  "chat.utilityModel": "scripted/scripted",
+  "chat.utilitySmallModel": "scripted/scripted",
 };
 
 export class Editor {
@@ -61,7 +63,12 @@ export class Editor {
     this.#server = await serveEditor(profile, { trusted });
     this.page = await stage.browser.newPage({ viewport: { width: 1280, height: 800 } });
     this.page.setDefaultTimeout(patience);
-    await this.restarting(() => this.page.goto(windowAddress(this.#server.origin, workspace)));
+    await this.restarting(() => this.page.goto(this.address(workspace)));
+  }
+
+  /** The address of a window on a folder or a .code-workspace file, or of an empty one. */
+  address(workspace) {
+    return windowAddress(this.#server.origin, workspace);
   }
 
   /** Does something that starts a new extension host, such as a reload, and waits until Ticklist is active in it. */
@@ -105,6 +112,15 @@ export class Editor {
       await vscode.commands.executeCommand("workbench.mcp.startServer", "*", { waitForLiveTools: true });
       return vscode.lm.tools.map((tool) => tool.name).filter((name) => name.startsWith("mcp_"));
     });
+  }
+
+  /** Calls a tool that only reads, without chat, and returns its text. */
+  async callTool(tool, input = {}) {
+    const name = (await this.startMcpServers()).find((offered) => offered.endsWith(tool));
+    return this.vscode(
+      async (vscode, call) => (await vscode.lm.invokeTool(call.name, { input: call.input })).content[0].value,
+      { name, input },
+    );
   }
 
   /** Sets a user setting; `undefined` removes it. */
