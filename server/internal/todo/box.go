@@ -123,7 +123,7 @@ func resemblesTask(line []byte) bool {
 		return false
 	}
 	line = bytes.TrimLeftFunc(line, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune("-+*.)•–—"+bom, r)
+		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune(">-+*.)•–—"+bom, r)
 	})
 	line, opened := bytes.CutPrefix(line, []byte("["))
 	inside, rest, closed := bytes.Cut(line, []byte("]"))
@@ -135,4 +135,16 @@ func resemblesTask(line []byte) bool {
 		return true
 	}
 	return false
+}
+
+// hasFalseBullet reports whether a line starts with a word processor's bullet, or with a no-break space after a real one.
+func hasFalseBullet(line []byte) bool {
+	const noBreakSpace = "\u00a0"
+	line = bytes.TrimLeft(line, " \t"+noBreakSpace)
+	if marker, _, found := bytes.Cut(line, []byte(noBreakSpace)); found && len(marker) > 0 && markerLength(marker) == len(marker) {
+		return true
+	}
+	first, size := utf8.DecodeRune(line)
+	next, _ := utf8.DecodeRune(line[size:])
+	return (first == '•' || first == '–') && unicode.IsSpace(next)
 }

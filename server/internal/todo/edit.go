@@ -66,15 +66,16 @@ func compose(earlier, later []Edit, result []byte) []Edit {
 			start = min(start, earlier[0].Start+grownBefore)
 		}
 		original, final, end := start-grownBefore, start+grownAfter, start
-		for {
-			if len(earlier) > 0 && earlier[0].Start+grownBefore <= end {
+		for touching := true; touching; {
+			switch {
+			case len(earlier) > 0 && earlier[0].Start+grownBefore <= end:
 				grownBefore += earlier[0].growth()
 				end, earlier = max(end, earlier[0].End+grownBefore), earlier[1:]
-			} else if len(later) > 0 && later[0].Start <= end {
+			case len(later) > 0 && later[0].Start <= end:
 				grownAfter += later[0].growth()
 				end, later = max(end, later[0].End), later[1:]
-			} else {
-				break
+			default:
+				touching = false
 			}
 		}
 		edits = append(edits, Edit{original, end - grownBefore, string(result[final : end+grownAfter])})

@@ -52,12 +52,13 @@ func readFields(text string, into []field) []field {
 
 func skipSpace(text string, at int) int {
 	for at < len(text) {
-		if isSpace(text[at]) {
+		switch {
+		case isSpace(text[at]):
 			at++
-		} else if strings.HasPrefix(text[at:], "\u00a0") {
+		case strings.HasPrefix(text[at:], "\u00a0"):
 			at += len("\u00a0")
-		} else {
-			break
+		default:
+			return at
 		}
 	}
 	return at

@@ -115,9 +115,9 @@ func (s *scanner) children(parent ast.Node, limit int, in nesting) {
 			if in.top {
 				s.heading(block)
 			}
-			s.inspectProse(block, block.Source())
+			s.inspectProse(block, block.Source(), in)
 		case *ast.Paragraph:
-			s.inspectProse(block, block.Source())
+			s.inspectProse(block, block.Source(), in)
 		default:
 			s.inspectVerbatim(node, end)
 		}
@@ -204,7 +204,7 @@ func (s *scanner) notice(offset int, kind oddityKind) {
 	s.oddities = append(s.oddities, oddity{s.position(offset), kind})
 }
 
-func (s *scanner) inspectProse(node ast.Node, lines []text.Segment) {
+func (s *scanner) inspectProse(node ast.Node, lines []text.Segment, in nesting) {
 	if node.PreviousSibling() == nil && node.Parent().Kind() == ast.KindListItem && len(lines) > 0 &&
 		lineStart(s.src, s.base+lines[0].Start) <= s.base+node.Parent().Pos() {
 		lines = lines[1:]
@@ -214,7 +214,7 @@ func (s *scanner) inspectProse(node ast.Node, lines []text.Segment) {
 		line := s.src[start : s.base+segment.Stop]
 		if bytes.HasPrefix(line, []byte("<<<<<<<")) && lineStart(s.src, start) == start {
 			s.notice(start, conflictMarker)
-		} else if resemblesTask(line) {
+		} else if resemblesTask(line) || !in.underBox && hasFalseBullet(line) {
 			s.notice(start, strayBox)
 		}
 	}

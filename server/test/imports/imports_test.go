@@ -1,0 +1,69 @@
+// Package imports holds the code to the layers that docs/architecture.md draws.
+package imports
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+var mayImport = map[string][]string{
+	"cli":       {"tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
+	"tools":     {"mcp", "service", "workspace", "todo", "shared"},
+	"lsp":       {"service", "companion", "workspace", "todo", "shared"},
+	"service":   {"companion", "workspace", "store", "todo", "shared"},
+	"merge":     {"todo"},
+	"companion": {}, "mcp": {}, "samples": {}, "store": {}, "todo": {}, "workspace": {},
+}
+
+// onlyIn confines libraries, by the start of their path, to the packages whose job they serve.
+var onlyIn = map[string][]string{
+	"github.com/yuin/goldmark":        {"todo"},
+	"github.com/fsnotify/fsnotify":    {"store"},
+	"github.com/sourcegraph/jsonrpc2": {"mcp", "lsp"},
+	"github.com/spf13/cobra":          {"cli"},
+	"github.com/modelcontextprotocol": {},
+	"net/http":                        {"mcp"},
+	"os":                              {"cli", "lsp", "service", "companion", "samples", "store", "workspace"},
+}
+
+func TestImportsRunDownward(t *testing.T) {
+	internal := os.DirFS("../../internal")
+	files, err := fs.Glob(internal, "*/*.go")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no source was found: %v", err)
+	}
+	// Files are parsed one by one, so that those of every platform count.
+	for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), "../../internal/"+name, nil, parser.ImportsOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, placed := mayImport[path.Dir(name)]; !placed {
+			t.Errorf("%s has no place in the layers", path.Dir(name))
+		}
+		for _, spec := range file.Imports {
+			if imported, _ := strconv.Unquote(spec.Path.Value); !allowed(path.Dir(name), imported) {
+				t.Errorf("%s must not import %s", name, imported)
+			}
+		}
+	}
+}
+
+func allowed(from, imported string) bool {
+	if strings.HasPrefix(imported, "ticklist/") {
+		return slices.Contains(mayImport[from], path.Base(imported))
+	}
+	for library, packages := range onlyIn {
+		if strings.HasPrefix(imported+"/", library+"/") {
+			return slices.Contains(packages, from)
+		}
+	}
+	return true
+}
