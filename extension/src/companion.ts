@@ -89,8 +89,6 @@ export class Companion implements vscode.Disposable {
 
   private async start({ binary, args, cwd }: Launch, watchers: vscode.FileSystemWatcher[]): Promise<LanguageClient> {
     const settings = vscode.workspace.getConfiguration("ticklist");
-    // Git writes a worktree's index once its files are there.
-    const worktrees = vscode.workspace.createFileSystemWatcher("**/.git/worktrees/*/index", false, true);
     const client: LanguageClient = new LanguageClient(
       "ticklist",
       "Ticklist",
@@ -102,7 +100,7 @@ export class Companion implements vscode.Disposable {
           reportsUnsaved: true,
           off: features.filter((name) => !settings.get(name, true)),
         } satisfies EditorOptions,
-        synchronize: { fileEvents: [...watchers, worktrees] },
+        synchronize: { fileEvents: watchers },
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         errorHandler: {
@@ -125,7 +123,7 @@ export class Companion implements vscode.Disposable {
     );
     const crashes = client.createDefaultErrorHandler(crashesAllowed);
     const unsaved = new UnsavedText(client, isList);
-    this.watchers.push(worktrees, unsaved);
+    this.watchers.push(unsaved);
     client.onNotification("ticklist/changed", (status: EditorStatus) => this.show(status));
     await client.start().catch(() => undefined); // The client has told the user why.
     return client;

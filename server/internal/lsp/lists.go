@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
@@ -15,16 +16,37 @@ import (
 )
 
 // discover finds the workspace's lists again. An open one counts even beyond the bounds of the search.
-func (s *server) discover() {
+func (s *server) discover() (changed bool) {
 	lists := s.service.Workspace().Discover()
-	for _, b := range s.openBuffers() {
+	buffers := s.openBuffers()
+	slices.SortFunc(buffers, func(a, b *buffer) int { return strings.Compare(a.uri, b.uri) })
+	for _, b := range buffers {
 		if !slices.ContainsFunc(lists, func(list workspace.List) bool { return list.Path == b.list.Path }) {
 			lists = append(lists, b.list)
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.lists = lists
+	changed, s.lists = !slices.Equal(s.lists, lists), lists
+	return changed
+}
+
+// keepDiscovering finds what no editor reports: a worktree, or a list that came together with its folder.
+// In a large workspace it rests for longer, to stay near a hundredth of one core.
+func (s *server) keepDiscovering() {
+	const shortestRest, longestRest = 2 * time.Second, 20 * time.Second
+	for rest := shortestRest; ; {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-time.After(rest):
+		}
+		started := time.Now()
+		if s.discover() {
+			s.redraw.request()
+		}
+		rest = min(max(shortestRest, 100*time.Since(started)), longestRest)
+	}
 }
 
 func (s *server) knownLists() []workspace.List {
@@ -37,7 +59,7 @@ type fileEvents struct {
 	Changes []document `json:"changes"`
 }
 
-// didChangeFiles hears of lists and worktrees that came or went. Each save by rename looks like that too, and needs no search.
+// didChangeFiles hears of lists that came or went. Each save by rename looks like that too, and needs no search.
 func (s *server) didChangeFiles(events fileEvents) {
 	for _, event := range events.Changes {
 		path, _ := pathOf(event.URI)

@@ -200,6 +200,7 @@ func (s *server) initialize(_ context.Context, params initializeParams) (any, er
 	s.editor, s.options = os.Getppid(), params.Options
 	companion.Sweep(s.editor)
 	s.discover()
+	go s.keepDiscovering()
 	s.service.Watch(s.ctx, s.fileChanged)
 
 	type object = map[string]any

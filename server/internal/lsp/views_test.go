@@ -107,6 +107,19 @@ func TestTreeOfSeveralLists(t *testing.T) {
 	}
 }
 
+func TestAWorktreeShowsUnannounced(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, plan)
+	e.start()
+	worktree := filepath.Join(filepath.Dir(e.root), "paging")
+	e.write("../paging/TODO.md", "- [ ] Page\n")
+	e.write("../paging/.git", "gitdir: "+filepath.Join(e.root, ".git", "worktrees", "paging"))
+	e.write(".git/worktrees/paging/gitdir", filepath.Join(worktree, ".git"))
+	e.await("the worktree", func() bool { return len(e.status.Lists) == 2 })
+	equal(t, "its name", e.rows("", false)[1].Label, "paging/TODO.md")
+	equal(t, "its task's file", e.target("Page").File, filepath.Join(worktree, "TODO.md"))
+}
+
 func TestNoListDrawsAndMakesNothing(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t, "")
