@@ -86,3 +86,14 @@ export function companionId(editor) {
       process._getActiveHandles().find((child) => child.spawnargs?.at(-1) === "lsp" && child.exitCode === null)?.pid,
   );
 }
+
+/** Runs `action(1)` to `action(count)`, and prints the median time. No time is asserted: it depends on the machine. */
+export async function reportTime(t, what, count, action) {
+  const times = [];
+  for (let n = 1; n <= count; n++) {
+    const started = performance.now();
+    await action(n);
+    times.push(Math.round(performance.now() - started));
+  }
+  t.diagnostic(`${what}: ${times.toSorted((a, b) => a - b)[count >> 1]} ms (median of ${times.join(", ")})`);
+}
