@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,7 +84,7 @@ func slug(title string) string {
 }
 
 // listResources gives each list and then its sections, the default list first.
-func (f *front) listResources(ctx context.Context, _ mcp.Caller) ([]mcp.Resource, error) {
+func (f *front) listResources(ctx context.Context, caller mcp.Caller) ([]mcp.Resource, error) {
 	var resources []mcp.Resource
 	for _, list := range f.service.Workspace().Discover() {
 		entry := mcp.Resource{URI: address{file: list.Name}.String(), Name: list.Name, MIMEType: markdown}
@@ -96,10 +97,25 @@ func (f *front) listResources(ctx context.Context, _ mcp.Caller) ([]mcp.Resource
 			entry.Description, entry.Size = "Does not exist yet", new(0)
 			resources = append(resources, entry)
 		default:
-			resources = append(append(resources, describeFile(entry, view)), sectionResources(view)...)
+			entries := append([]mcp.Resource{describeFile(entry, view)}, sectionResources(view)...)
+			if vsCode.MatchString(caller.Name) {
+				version := "?" + checksum(view)
+				for i := range entries {
+					entries[i].URI += version
+				}
+			}
+			resources = append(resources, entries...)
 		}
 	}
 	return resources, nil
+}
+
+// VS Code keeps the text of an attached resource for minutes, and gives the model that text when the same URI is
+// attached again. So its URIs change with the content. Reading ignores the query.
+var vsCode = regexp.MustCompile(`^(Visual Studio Code|Code - OSS|code-server|VSCodium)`)
+
+func checksum(view service.View) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(view.Doc.Source()))
 }
 
 func describeFile(entry mcp.Resource, view service.View) mcp.Resource {
@@ -107,7 +123,7 @@ func describeFile(entry mcp.Resource, view service.View) mcp.Resource {
 	entry.Size, entry.Annotations.LastModified = new(len(source)), changed
 	entry.Description = fmt.Sprintf("%s · %d bytes · changed %s UTC", totals(view.Doc.Totals()), len(source), changed.Format(time.DateTime))
 	// A tick keeps the size, and some tools keep the time too.
-	entry.Meta = map[string]any{"ticklist/checksum": fmt.Sprintf("%08x", crc32.ChecksumIEEE(source))}
+	entry.Meta = map[string]any{"ticklist/checksum": checksum(view)}
 	return entry
 }
 
