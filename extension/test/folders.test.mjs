@@ -1,0 +1,92 @@
+// The tree and the status bar in each kind of workspace.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { scenarioInOwnEditor } from "./harness/index.mjs";
+import {
+  companionId,
+  fileBecomes,
+  notice,
+  row,
+  showList,
+  statusBecomes,
+  statusItem,
+  treeBecomes,
+} from "./harness/list.mjs";
+
+/** Ticks the only task of a list, and waits for the tree to show it. */
+async function tick(editor, task, list) {
+  await row(editor, task).last().locator(".monaco-checkbox").click();
+  await row(editor, list).getByText("1/1").waitFor();
+}
+
+scenarioInOwnEditor(
+  "Ticklist keeps out of the way until there is a list, and then gives each one a branch",
+  { folders: { api: { "README.md": "- [ ] Not a list\n" }, web: {} } },
+  async (editor) => {
+    // The search that Ticklist began at activation ends before this later one.
+    await editor.vscode((vscode) => vscode.workspace.findFiles("**/*.md"));
+    assert.equal(await companionId(editor), null);
+    assert.equal(await statusItem(editor).count(), 0);
+    assert.equal(await editor.page.locator(".activitybar .codicon-checklist:visible").count(), 0);
+
+    await editor.cli("add", "Page the results");
+    await statusBecomes(editor, "0/1");
+    await editor.page.locator(".activitybar .codicon-checklist").click();
+    await treeBecomes(editor, "api/TODO.md, Page the results, web/TODO.md");
+    assert.match(await row(editor, "web/TODO.md").innerText(), /no tasks yet/);
+
+    await editor.write({ "specs/tasks.md": "- [ ] T001 Draft\n", "../docs/TODO.md": "- [ ] Write the guide\n" });
+    await treeBecomes(editor, "api/TODO.md, Page the results, web/TODO.md, api/specs/tasks.md");
+    await editor.vscode(
+      (vscode, folder) => vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(folder) }),
+      editor.path("../docs"),
+    );
+    const folders = "api/TODO.md, Page the results, web/TODO.md, docs/TODO.md, Write the guide";
+    await treeBecomes(editor, `${folders}, api/specs/tasks.md`);
+    await tick(editor, "Write the guide", "docs/TODO.md");
+    assert.equal(await editor.read("../docs/TODO.md"), "- [x] Write the guide\n");
+    await statusBecomes(editor, "1/2");
+
+    await row(editor, "api/specs/tasks.md").click();
+    await tick(editor, "T001 Draft", "api/specs/tasks.md");
+    assert.equal(await editor.read("specs/tasks.md"), "- [x] T001 Draft\n");
+
+    const git = (...args) => execFileSync("git", args, { cwd: editor.path("."), env: editor.env, stdio: "pipe" });
+    git("init");
+    git("add", "TODO.md");
+    git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Start");
+    git("worktree", "add", "../paging");
+    await row(editor, "paging/TODO.md").click();
+    await treeBecomes(editor, `${folders}, api/specs/tasks.md, T001 Draft, paging/TODO.md, Page the results`);
+    await tick(editor, "Page the results", "paging/TODO.md");
+    assert.match(await editor.read("../paging/TODO.md"), /\[x\] Page the results/);
+    assert.match(await editor.read(), /\[ \] Page the results/);
+    await editor.screenshot("folders");
+  },
+);
+
+scenarioInOwnEditor("with no folder, the tree and the commands say what to do", { folders: {} }, async (editor) => {
+  await editor.palette("Ticklist: Show List");
+  await editor.page.locator(".welcome-view", { hasText: "Ticklist keeps its list" }).waitFor();
+  await editor.command("ticklist.addTask");
+  await notice(editor, "Open a folder first").waitFor();
+  assert.equal(await companionId(editor), null);
+});
+
+const project = {
+  "TODO.md": "- [ ] Inside\n",
+  "../private.md": "- [ ] Outside\n",
+  ".vscode/settings.json": JSON.stringify({ "ticklist.file": "../private.md" }),
+};
+
+scenarioInOwnEditor(
+  "an untrusted workspace shows its own list and no other",
+  { trusted: false, folders: { project } },
+  async (editor) => {
+    await showList(editor, "Inside");
+    await row(editor, "Inside").locator(".monaco-checkbox").click();
+    await fileBecomes(editor, "- [x] Inside\n");
+    assert.equal(await editor.vscode((vscode) => vscode.workspace.isTrusted), false);
+  },
+);
