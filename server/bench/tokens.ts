@@ -68,7 +68,7 @@ main(async () => {
   const scratch = mkdtempSync(path.join(tmpdir(), "ticklist-tokens-"));
   const figures: Figure[] = [];
   try {
-    const binary = process.env.TICKLIST_BIN ?? (await compileBinary(hostTarget(), scratch));
+    const binary = process.env.TICKLIST_BIN ?? (await compileBinary(hostTarget(), path.join(scratch, "bin")));
     const measure = async (list: string, run: (agent: Agent, file: string) => Promise<Figure[]>) => {
       const root = mkdtempSync(path.join(scratch, "root-"));
       const file = path.join(root, "TODO.md");

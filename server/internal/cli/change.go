@@ -48,6 +48,9 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 		return a.printChange(result, output, func() {
 			a.out.lines("", result.Summary)
 			a.out.changed(result.Tasks)
+			for _, remark := range result.Remarks {
+				a.out.lines("", remark)
+			}
 		})
 	}
 }

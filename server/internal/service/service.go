@@ -54,6 +54,7 @@ type Result struct {
 	Changed  bool        // false if the list was already as asked
 	Summary  string      // one line, as the history shows it
 	Tasks    []todo.Task // those concerned; removed ones belong to the list as it was
+	Remarks  []string    // what else the change did, as whole sentences
 	Warnings []string
 }
 

@@ -93,7 +93,8 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{View: current.View, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks, Warnings: proposed.Warnings()}
+	result := Result{View: current.View, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks,
+		Remarks: proposed.Remarks, Warnings: proposed.Warnings()}
 	if !result.Changed {
 		return result, nil
 	}

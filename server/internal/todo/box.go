@@ -110,7 +110,8 @@ func looksFinished(text string) bool {
 			return pair[0] != "~"
 		}
 		// Words that go straight on ("~~Monday~~ Tuesday") are a correction; a remark is set off.
-		remark, _ := utf8.DecodeRuneInString(strings.TrimSpace(after))
+		after = title(after)
+		remark, _ := utf8.DecodeRuneInString(after)
 		return struck != "" && struck == strings.TrimRight(struck, " ") &&
 			(!unicode.IsLetter(remark) || len(struck) >= len(after) || strings.Contains(strings.ToLower(after), "done"))
 	}

@@ -11,17 +11,16 @@ import (
 // Change is what an operation would do. It has been checked, and nothing has been written.
 type Change struct {
 	Before, After *Doc
-	Edits         []Edit // to Before's source; none if nothing changes
-	Tasks         []Task // the tasks concerned: of After, or of Before where they were removed
-
-	sideEffects []string
+	Edits         []Edit   // to Before's source; none if nothing changes
+	Tasks         []Task   // the tasks concerned: of After, or of Before where they were removed
+	Remarks       []string // what else it does, as whole sentences
 }
 
 // draft is a change in the making. Each step is checked before the next builds on it.
 type draft struct {
 	before, doc *Doc
 	edits       []Edit
-	sideEffects []string // what is done to other tasks, as whole sentences
+	remarks     []string
 }
 
 func (d *Doc) draft() *draft { return &draft{before: d, doc: d} }
@@ -29,7 +28,7 @@ func (d *Doc) draft() *draft { return &draft{before: d, doc: d} }
 // finish gives the change, which concerns the tasks now at these indexes.
 func (w *draft) finish(indexes ...int) Change {
 	cancelled := func(e Edit) bool { return string(w.before.src[e.Start:e.End]) == e.Text }
-	change := Change{Before: w.before, After: w.doc, Edits: slices.DeleteFunc(w.edits, cancelled), sideEffects: w.sideEffects}
+	change := Change{Before: w.before, After: w.doc, Edits: slices.DeleteFunc(w.edits, cancelled), Remarks: w.remarks}
 	if bytes.Equal(w.before.src, w.doc.src) {
 		change.After, change.Edits = w.before, nil
 	}

@@ -43,7 +43,7 @@ func (d *Doc) Find(keyword string) (Task, error) {
 	case d.Len() == 0:
 		return Task{}, Refuse("No task matches %q: the list has no tasks. Add it first.", Excerpt(keyword))
 	}
-	return Task{}, Refuse("No task matches %q. Use an id from the list, or words from a task's text.", Excerpt(keyword)).offering(d.resembling(wanted))
+	return Task{}, Refuse("No task matches %q word for word. Use an id, or fewer words.", Excerpt(keyword)).offering(d.resembling(wanted))
 }
 
 // findFor is Find for one of several keywords in a request, and says which of them failed.
@@ -95,18 +95,34 @@ func textHolds(wanted string) func(Task) bool {
 	}
 }
 
+const maxResembling = 5
+
 // resembling gives the tasks that share most words with a keyword, or else the first that are not done.
-func (d *Doc) resembling(wanted string) []Task {
-	const shown, maxWords, stem, shortWord = 5, 12, 5, 2
+func (d *Doc) resembling(keyword string) []Task {
+	found := d.SharingWords(keyword)
+	if len(found) > 0 {
+		return found
+	}
+	for t := range filter(d.Tasks(), notDone) {
+		if found = append(found, t); len(found) == maxResembling {
+			break
+		}
+	}
+	return found
+}
+
+// SharingWords gives the first few of the tasks that hold most of a text's words, going by how each word starts.
+func (d *Doc) SharingWords(text string) []Task {
+	const maxWords, stem, shortWord = 12, 5, 2
 	var words [][]byte
-	for _, word := range strings.Fields(wanted) {
+	for _, word := range strings.Fields(fold(text)) {
 		if len(word) > shortWord && len(words) < maxWords {
 			words = append(words, []byte(word[:min(len(word), stem)]))
 		}
 	}
 	var best []Task
 	var folded []byte
-	most := 0
+	most := 1
 	for t := range d.Tasks() {
 		folded = appendFolded(folded[:0], t.text())
 		shared := 0
@@ -118,7 +134,7 @@ func (d *Doc) resembling(wanted string) []Task {
 		if shared > most {
 			best, most = nil, shared
 		}
-		if shared == most && len(best) < shown && (shared > 0 || t.Status() != Done) {
+		if shared == most && len(best) < maxResembling {
 			best = append(best, t)
 		}
 	}

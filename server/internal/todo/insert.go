@@ -18,6 +18,9 @@ func (w *draft) insert(entries []entry, to destination) (int, error) {
 			p := s.plan(d, entries, cautious)
 			err := w.try(p)
 			if err == nil {
+				if to.newSection != "" {
+					w.remarks = append(w.remarks, d.newSectionRemark(to.newSection))
+				}
 				return p.addedAt, nil
 			}
 			if firstFault == nil {

@@ -115,6 +115,7 @@ func (d *Doc) Archive() (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
+	w.remarks = nil // nobody named the section, so nobody can have meant another
 	indexes := make([]int, len(finished))
 	for i, t := range finished {
 		indexes[i], at = at, at+1+t.Descendants()

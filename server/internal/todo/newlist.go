@@ -2,6 +2,7 @@ package todo
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -69,6 +70,14 @@ func (d *Doc) slotsInNewSection(to destination) []slot {
 		start, _ = sections[end-1].own()
 	}
 	return d.slotsForList(d.footerStart(start, d.headingStart(end)), title)
+}
+
+// newSectionRemark says that a section was made, since its maker may have meant one that is there.
+func (d *Doc) newSectionRemark(title string) string {
+	if similar := d.sectionsNamed(title, partOfTitle, mistypes); len(similar) > 0 {
+		return fmt.Sprintf("The section %q is new. If you meant %q, undo and give that.", Excerpt(title), Excerpt(similar[0].Title()))
+	}
+	return fmt.Sprintf("The section %q is new.", Excerpt(title))
 }
 
 // mainLevel is the level of the file's main sections: the highest, but for a lone title above them all.

@@ -98,9 +98,9 @@ func (c Change) Warnings() []string {
 		}
 	}
 	if len(warnings) > shown {
-		warnings = append(warnings[:shown], fmt.Sprintf("%d more dependencies are missing.", len(warnings)-shown))
+		return append(warnings[:shown], fmt.Sprintf("%d more dependencies are missing.", len(warnings)-shown))
 	}
-	return append(warnings, c.sideEffects...)
+	return warnings
 }
 
 func (d *Doc) labelProblems() []Problem {

@@ -1,7 +1,6 @@
 package todo
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -204,7 +203,9 @@ func (w *draft) labelsFor(needy Task, keywords []string) ([]string, error) {
 		}
 		taken[label], labels = true, append(labels, label)
 		texts[t.index] = withWord(t.text(), "id:"+label)
-		w.sideEffects = append(w.sideEffects, fmt.Sprintf("%q got the label id:%s, for the dependency to name it by.", Excerpt(t.Title()), label))
+	}
+	if len(texts) > 0 {
+		w.remarks = append(w.remarks, `Each needed task that had no label got an "id:" label in the file.`)
 	}
 	return labels, w.reword(texts)
 }

@@ -142,6 +142,22 @@ func leadsTitle(title, asked string) bool {
 	})
 }
 
+// followsNumber lets "Core features" name "1. Core features (first release)".
+func followsNumber(title, asked string) bool {
+	number, words, _ := strings.Cut(bareTitle(title), " ")
+	return strings.Contains(number, ".") && strings.Trim(number, "0123456789.") == "" && (sameBareTitle(words, asked) || leadsTitle(words, asked))
+}
+
+// mistypes reports whether two titles differ in no more than two neighbouring letters.
+func mistypes(title, asked string) bool {
+	const shortest, slip = 6, 2
+	a, b := []byte(bareTitle(title)), []byte(bareTitle(asked))
+	head := commonPrefix(a, b)
+	tail := commonSuffix(a[head:], b[head:])
+	odd, other := a[head:len(a)-tail], b[head:len(b)-tail]
+	return len(a) >= shortest && max(len(odd), len(other)) <= slip && !slices.ContainsFunc(slices.Concat(odd, other), isDigit)
+}
+
 func partOfTitle(title, asked string) bool { return strings.Contains(fold(title), fold(asked)) }
 
 // sectionsNamed tries a name as a title, then as the end of a path. The first test that matches decides.
@@ -152,7 +168,7 @@ func (d *Doc) sectionsNamed(name string, tests ...titleTest) []Section {
 			paths = append(paths, strings.Split(name, separator))
 		}
 	}
-	for _, test := range append([]titleTest{sameTitle, sameBareTitle, leadsTitle}, tests...) {
+	for _, test := range append([]titleTest{sameTitle, sameBareTitle, leadsTitle, followsNumber}, tests...) {
 		for _, path := range paths {
 			var found []Section
 			for _, section := range d.Sections() {

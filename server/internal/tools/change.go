@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/service"
@@ -15,6 +16,7 @@ func request(caller mcp.Caller, file string) service.Request {
 
 // changed is the reply to any change: what changed and the new totals, never the whole list.
 func (f *front) changed(result service.Result, what ...string) mcp.Result {
+	what = append(what, result.Remarks...)
 	for _, warning := range result.Warnings[:min(len(result.Warnings), maxProblems)] {
 		what = append(what, "Warning: "+clip(warning, maxTextBytes))
 	}
@@ -71,16 +73,12 @@ const unchanged = "Already so; nothing changed:"
 
 // unfinishedParts keeps an agent from believing that ticking a parent ticked its subtasks.
 func unfinishedParts(task todo.Task) string {
-	left := 0
-	for subtask := range task.Subtasks() {
-		if subtask.Status() != todo.Done {
-			left++
-		}
-	}
-	if left == 0 || task.Status() != todo.Done {
+	const shown = 5
+	left := slices.DeleteFunc(slices.Collect(task.Subtasks()), func(subtask todo.Task) bool { return subtask.Status() == todo.Done })
+	if len(left) == 0 || task.Status() != todo.Done {
 		return ""
 	}
-	return "It has " + counted(left, "subtask") + " not done."
+	return lines("It has "+counted(len(left), "subtask")+" not done:", taskLines(left[:min(len(left), shown)]))
 }
 
 func (f *front) update(ctx context.Context, caller mcp.Caller, args updateArguments) (mcp.Result, error) {

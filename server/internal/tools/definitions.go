@@ -17,7 +17,7 @@ func (f *front) tools() []mcp.Tool {
 		Handler: handle(f, f.add),
 	}, {
 		Name: "toggle-todo", Title: "Tick a task",
-		Description: "Tick a task in TODO.md as soon as it is done, or reopen it.",
+		Description: "Tick a task in TODO.md as soon as it is done, or reopen it. Each subtask needs its own tick.",
 		Handler:     handle(f, f.toggle),
 	}, {
 		Name: "update-todo", Title: "Change a task",
@@ -53,7 +53,7 @@ func (a inList) file() string { return a.File }
 type listArguments struct {
 	Status  string `json:"status,omitempty" enum:"open,doing,done,ready,all"`
 	Section string `json:"section,omitempty" jsonschema:"Heading"`
-	Query   string `json:"query,omitempty" jsonschema:"Text, #tag or @owner to find"`
+	Query   string `json:"query,omitempty" jsonschema:"Exact word, #tag or @owner to find in tasks, not headings"`
 	Keyword string `json:"keyword,omitempty" jsonschema:"Id or text of one task, to read in full"`
 	Cursor  string `json:"cursor,omitempty" jsonschema:"From the last page"`
 	inList
@@ -63,20 +63,20 @@ type addArguments struct {
 	Name    string `json:"name,omitempty" jsonschema:"Short, sentence case; may end in #tag due:YYYY-MM-DD priority:high"`
 	Outline string `json:"outline,omitempty" jsonschema:"Many tasks, as a nested Markdown list"`
 	Notes   string `json:"notes,omitempty" jsonschema:"Details"`
-	Section string `json:"section,omitempty" jsonschema:"Heading; created if new"`
+	Section string `json:"section,omitempty" jsonschema:"Heading, as listed; any other is created"`
 	Parent  string `json:"parent,omitempty" jsonschema:"Task to nest under"`
 	Before  string `json:"before,omitempty" jsonschema:"Task to go above"`
 	inList
 }
 
 type toggleArguments struct {
-	Keyword string `json:"keyword" jsonschema:"Task id, or part of its text"`
+	Keyword string `json:"keyword" jsonschema:"Task id, or an exact part of its text; one word will do"`
 	Done    *bool  `json:"done,omitempty" jsonschema:"true ticks, false reopens; omit to flip"`
 	inList
 }
 
 type updateArguments struct {
-	Keyword string    `json:"keyword" jsonschema:"Task id, or part of its text"`
+	Keyword string    `json:"keyword" jsonschema:"Task id, or an exact part of its text; one word will do"`
 	Name    string    `json:"name,omitempty" jsonschema:"New text, with any #tag or due: to keep"`
 	Note    string    `json:"note,omitempty" jsonschema:"Added to its notes"`
 	Status  string    `json:"status,omitempty" enum:"open,doing,done"`
@@ -89,7 +89,7 @@ type updateArguments struct {
 }
 
 type removeArguments struct {
-	Keyword string `json:"keyword" jsonschema:"Task id, or part of its text"`
+	Keyword string `json:"keyword" jsonschema:"Task id, or an exact part of its text; one word will do"`
 	inList
 }
 

@@ -31,16 +31,17 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 		head = lines(head, f.otherLists(view, args), problems(view.Doc))
 	}
 	page := outline{plainApart: counts.Boxed() > 0, weight: weight(head)}
-	var cursor, message string
+	var cursor, message, near string
 	if view.Doc.Len() == 0 {
 		message = f.whyNoTasks(view)
 	} else if cursor, err = f.pager.Page(view, filter, args.Cursor, page.add); err != nil {
 		return mcp.Result{}, err
 	} else if page.tasks == 0 {
 		message = whyNoMatch(filter, args.Cursor)
+		near = nearMisses(view.Doc, args)
 	}
 
-	result := mcp.Result{Text: lines(head, page.String(), message, leftOut(&page, cursor))}
+	result := mcp.Result{Text: lines(head, page.String(), message, near, leftOut(&page, cursor))}
 	if caller.Apps {
 		result.Meta = f.checklist(view, page.rows, cursor, message)
 	}
@@ -72,6 +73,21 @@ func whyNoMatch(filter todo.Filter, cursor string) string {
 		return "No task matches."
 	}
 	return `No task with that status matches. Status "all" includes every task.`
+}
+
+// nearMisses spares a second search where a query was worded a little differently, or names a heading.
+func nearMisses(doc *todo.Doc, args listArguments) string {
+	if args.Query == "" || args.Cursor != "" {
+		return ""
+	}
+	var heading, tasks string
+	if section, err := doc.FindSection(args.Query); err == nil {
+		heading = fmt.Sprintf("A heading matches: give section %q.", clip(section.Title(), maxTextBytes))
+	}
+	if near := doc.SharingWords(args.Query); len(near) > 0 {
+		tasks = lines("Closest in the whole list:", taskLines(near))
+	}
+	return lines(heading, tasks)
 }
 
 func (f *front) whyNoTasks(view service.View) string {

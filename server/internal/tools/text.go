@@ -72,6 +72,14 @@ func counted(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
+func taskLines(tasks []todo.Task) string {
+	var shown []string
+	for _, task := range tasks {
+		shown = append(shown, taskLine(task))
+	}
+	return lines(shown...)
+}
+
 func totals(t todo.Totals) string {
 	some := func(n int, status string) string {
 		if n == 0 {
