@@ -48,14 +48,6 @@ scenario("the list attaches to a chat, with the edits made outside", { "TODO.md"
   // A tick keeps the size, which is all that VS Code has to tell two versions of a resource apart.
   await editor.write({ "TODO.md": list.replace("[ ] Add", "[x] Add") });
   assert.match(await attachAndAsk(), /- \[x\] Add a dark theme/);
-  console.log(
-    await editor.vscode(async (vscode) =>
-      Promise.all(
-        vscode.workspace.textDocuments
-          .filter((d) => d.uri.scheme === "mcp-resource")
-          .map(async (d) => [d.uri.toString(), (await vscode.workspace.openTextDocument(d.uri)).getText()]),
-      ),
-    ),
 });
 
 scenario(
