@@ -21,7 +21,7 @@ func (f *front) tools() []mcp.Tool {
 		Handler:     handle(f, f.toggle),
 	}, {
 		Name: "update-todo", Title: "Change a task",
-		Description: "Rename, annotate, start, assign or move a task in TODO.md. Name other tasks by id or text.",
+		Description: "Rename, annotate, start, assign or move a task in TODO.md. Name other tasks by id or exact text.",
 		Handler:     handle(f, f.update),
 	}, {
 		Name: "remove-todo", Title: "Remove a task", Destructive: true,
@@ -53,7 +53,7 @@ func (a inList) file() string { return a.File }
 type listArguments struct {
 	Status  string `json:"status,omitempty" enum:"open,doing,done,ready,all"`
 	Section string `json:"section,omitempty" jsonschema:"Heading"`
-	Query   string `json:"query,omitempty" jsonschema:"Exact word, #tag or @owner to find in tasks, not headings"`
+	Query   string `json:"query,omitempty" jsonschema:"Exact word, #tag or @owner to find in tasks, not headings; omit to look for a topic"`
 	Keyword string `json:"keyword,omitempty" jsonschema:"Id or text of one task, to read in full"`
 	Cursor  string `json:"cursor,omitempty" jsonschema:"From the last page"`
 	inList
@@ -94,7 +94,7 @@ type removeArguments struct {
 }
 
 type nextArguments struct {
-	Finish  string `json:"finish,omitempty" jsonschema:"Id or text of the task just done"`
+	Finish  string `json:"finish,omitempty" jsonschema:"Id, or an exact part, of the task just done"`
 	Note    string `json:"note,omitempty" jsonschema:"Added to finish"`
 	Section string `json:"section,omitempty" jsonschema:"Claim only under this heading"`
 	Owner   string `json:"owner,omitempty" jsonschema:"Your name, if agents share the list; resumes your claim"`
