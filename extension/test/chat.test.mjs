@@ -45,7 +45,7 @@ scenario("the list attaches to a chat, with the edits made outside", { "TODO.md"
   assert.match(await attachAndAsk(), /- \[ \] Add a dark theme/);
   await editor.screenshot("resource");
 
-  // A tick keeps the size, which is all that VS Code has to tell two versions of a resource apart.
+  // A tick keeps the size, so only the content tells the two versions apart.
   await editor.write({ "TODO.md": list.replace("[ ] Add", "[x] Add") });
   assert.match(await attachAndAsk(), /- \[x\] Add a dark theme/);
 });
