@@ -12,6 +12,7 @@ export interface Binary {
 }
 
 export const binaryName = process.platform === "win32" ? "ticklist.exe" : "ticklist";
+export const cannotRun = `Ticklist cannot run its program. Install the Ticklist package for ${process.platform}-${process.arch} again.`;
 
 export function binaryPath(context: vscode.ExtensionContext): string {
   return context.asAbsolutePath(`dist/bin/${binaryName}`);
@@ -27,10 +28,6 @@ export async function findBinary(context: vscode.ExtensionContext): Promise<Bina
     if (reported !== `ticklist ${version}`) throw new Error(`it is not version ${version}`);
     return { path, build: `${version}+${Math.round(mtimeMs)}` };
   } catch (cause) {
-    throw new Error(
-      `Ticklist cannot run its program. Install the Ticklist package for ${process.platform}-${process.arch} again. ` +
-        `(${(cause as Error).message.trim()})`,
-      { cause },
-    );
+    throw new Error(`${cannotRun} (${(cause as Error).message.trim()})`, { cause });
   }
 }

@@ -46,7 +46,7 @@ export class Companion implements vscode.Disposable {
   async request<Result>(method: string, params: object): Promise<Result> {
     this.want();
     const client = await this.client;
-    if (!client) throw new Error("Open a folder first: Ticklist keeps its list in the folder's TODO.md.");
+    if (!client) throw new Error(this.launcher.whyNone);
     if (client.state === State.Stopped) throw new Error("Ticklist has stopped. Reload the window to start it again.");
     return client.sendRequest<Result>(`ticklist/${method}`, params);
   }

@@ -2,7 +2,7 @@
 
 import { unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
-import { binaryPath, findBinary, type Binary } from "./binary";
+import { binaryPath, cannotRun, findBinary, type Binary } from "./binary";
 
 export interface Launch {
   binary: Binary;
@@ -24,6 +24,8 @@ export function listSettings(): { file: string; lists: string[]; readOnly: boole
 export function foldersOnDisk(): vscode.WorkspaceFolder[] {
   return (vscode.workspace.workspaceFolders ?? []).filter((folder) => folder.uri.scheme === "file");
 }
+
+export const noFolder = "Open a folder first: Ticklist keeps its list in the folder's TODO.md.";
 
 export class Launcher {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -64,6 +66,11 @@ export class Launcher {
       ...lists.flatMap((glob) => ["--lists", glob]),
     ];
     return { binary, args, cwd };
+  }
+
+  /** Tells the user why `current` has nothing. */
+  get whyNone(): string {
+    return foldersOnDisk().length === 0 ? noFolder : cannotRun;
   }
 
   private followRebuilds(): void {

@@ -5,7 +5,7 @@ import { mkdir, readdir, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { foldersOnDisk, listSettings } from "./launch";
+import { foldersOnDisk, listSettings, noFolder } from "./launch";
 
 export async function openList(): Promise<void> {
   const folder = await chooseFolder();
@@ -20,9 +20,7 @@ async function chooseFolder(): Promise<vscode.WorkspaceFolder | undefined> {
   const folders = foldersOnDisk();
   if (folders.length > 1)
     return vscode.window.showWorkspaceFolderPick({ placeHolder: "Open the list of which folder?" });
-  if (folders.length === 0) {
-    void vscode.window.showInformationMessage("Open a folder first: Ticklist keeps its list in the folder's TODO.md.");
-  }
+  if (folders.length === 0) void vscode.window.showInformationMessage(noFolder);
   return folders[0];
 }
 

@@ -44,7 +44,9 @@ scenarioInOwnEditor("the bundled binary", { folders: { project } }, async (edito
     await replaceBundled(original, 0o644);
     await editor.restarting(() => editor.page.reload());
     await notice(/^\W*(Error: )?Ticklist cannot run its program/).waitFor();
-    await editor.screenshot("no-binary");
+    await editor.command("notifications.clearAll");
+    await editor.palette("Ticklist: Add Task");
+    await notice("Ticklist cannot run its program").waitFor();
     await editor.palette("Ticklist: Open TODO.md");
     await editor.page.getByRole("tab", { name: "TODO.md" }).waitFor();
   });
