@@ -8,6 +8,7 @@ import {
   notice,
   openAt,
   placeCursor,
+  reportTime,
   row,
   showList,
   statusBecomes,
@@ -67,11 +68,11 @@ scenario("a box in the tree changes one byte, and outside edits show", { "TODO.m
   });
 
   await statusBecomes(editor, "2/6 · Fix login");
-  const started = performance.now();
-  await editor.write({ "TODO.md": list.replace("- [/]", "- [/] From outside\n- [x]") });
-  await treeBecomes(editor, "Now, From outside, Fix login, Checkout, Search, Later, Coupons");
-  await statusBecomes(editor, "2/7 · From outside");
-  t.diagnostic(`an outside edit showed after ${Math.round(performance.now() - started)} ms`);
+  await reportTime(t, "an outside edit to the tree and the status bar", 5, async (n) => {
+    await editor.write({ "TODO.md": list.replace("- [/]", `- [/] Outside ${n}\n- [x]`) });
+    await treeBecomes(editor, `Now, Outside ${n}, Fix login, Checkout, Search, Later, Coupons`);
+    await statusBecomes(editor, `2/7 · Outside ${n}`);
+  });
   assert.equal(await row(editor, "Coupons").getAttribute("aria-selected"), "true");
   await row(editor, "Checkout").locator(".monaco-tl-twistie").click();
 });
@@ -215,5 +216,20 @@ scenario(
     await statusBecomes(editor, "2/7 · Fix login");
     for (const name of ["tree", "statusBar"]) await editor.configure(`ticklist.${name}`, false);
     for (const piece of Object.values(pieces)) await piece.waitFor({ state: "hidden" });
+  },
+);
+
+scenario(
+  "a setting adds further lists",
+  { "TODO.md": "- [ ] Own\n", "plans/launch.md": "- [ ] Announce\n", "notes.md": "- [ ] Not a list\n" },
+  async (editor, t) => {
+    await showList(editor, "Own");
+    t.after(() => editor.configure("ticklist.lists", undefined));
+    await editor.configure("ticklist.lists", ["plans/*.md"]);
+    await treeBecomes(editor, "TODO.md, Own, plans/launch.md");
+    await editor.palette("Ticklist: Add Task");
+    await editor.pick("plans/launch.md");
+    await answer(editor, "Celebrate");
+    await fileBecomes(editor, "- [ ] Announce\n- [ ] Celebrate\n", "plans/launch.md");
   },
 );

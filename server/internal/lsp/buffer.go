@@ -71,7 +71,7 @@ func (b *buffer) update(change func()) {
 	b.claim()
 	b.mu.Unlock()
 	b.settle.request()
-	b.server.redraw.request()
+	b.server.redrawSoon.request()
 }
 
 // claim holds the list for exactly as long as it is unsaved. It needs mu.

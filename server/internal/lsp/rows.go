@@ -20,6 +20,7 @@ func (o outline) sectionRow(section todo.Section, firstUnfinished bool) shared.T
 		Target:      shared.Target{File: o.file, Section: sectionPath(section), Line: section.Line()},
 		Label:       cmp.Or(todo.Shorten(section.Title(), longestLabel), "(no title)"),
 		Description: progressOf(section.Totals()).String(),
+		Tooltip:     todo.Shorten(section.Title(), longestTooltip) + "\n" + progressOf(section.Totals()).inWords(),
 		Children:    true,
 		Expanded:    firstUnfinished || o.doc.Len() <= openUpTo && anyToDo(section.Tasks()),
 	}

@@ -51,6 +51,8 @@ type server struct {
 	exit     context.CancelCauseFunc
 
 	redraw, rediscover *throttle
+	// redrawSoon is for keystrokes: the editor draws the tree on the thread that takes them.
+	redrawSoon *throttle
 
 	mu      sync.Mutex
 	buffers map[string]*buffer // by URI
@@ -68,6 +70,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 	defer exit(nil)
 	s := &server{ctx: ctx, exit: exit, service: lists, seed: maphash.MakeSeed(), buffers: map[string]*buffer{}}
 	s.redraw = &throttle{delay: 100 * time.Millisecond, job: s.announce}
+	s.redrawSoon = &throttle{delay: 300 * time.Millisecond, job: s.redraw.request}
 	s.rediscover = &throttle{delay: 50 * time.Millisecond, job: func() {
 		s.discover()
 		s.redraw.request()

@@ -1,0 +1,68 @@
+// 10,000 tasks. docs/vscode.md quotes the times that this prints.
+
+import assert from "node:assert/strict";
+import { eventually, scenarioInOwnEditor } from "./harness/index.mjs";
+import { buffer, openAt, reportTime, row, save, statusBecomes } from "./harness/list.mjs";
+
+const list = Array.from({ length: 10_000 }, (_, n) => `- [ ] Task ${n + 1} of a long list\n`).join("");
+
+scenarioInOwnEditor(
+  "a list of 10,000 tasks stays usable",
+  { folders: { project: { "TODO.md": list, "notes.md": list } } },
+  async (editor, t) => {
+    const { page } = editor;
+    const shows = (label) => eventually(async () => assert.ok(await row(editor, label).isVisible()));
+
+    await statusBecomes(editor, "0/10000");
+    await editor.command("workbench.action.showRuntimeExtensions");
+    const activation = page.locator(".runtime-extensions-editor .extension", { hasText: "Ticklist" }).first();
+    t.diagnostic(await activation.locator(".activation-time").innerText());
+
+    await editor.write({ "plan.md": `${list}- [x] One more\n` });
+    await reportTime(t, "a new companion to the status bar", 6, async (n) => {
+      await editor.configure("ticklist.file", n % 2 ? "plan.md" : undefined);
+      await statusBecomes(editor, n % 2 ? "1/10001" : "0/10000");
+    });
+    await reportTime(t, "Show List to the first rows", 1, async () => {
+      await editor.command("ticklist.showList");
+      await shows("Task 1 of a long list");
+    });
+    await reportTime(t, "an outside edit to the tree and the status bar", 5, async (n) => {
+      await editor.write({ "TODO.md": `- [x] Outside ${n}\n`.repeat(n) + list });
+      await eventually(async () => assert.equal(await row(editor, `Outside ${n}`).count(), n));
+      await statusBecomes(editor, `${n}/${10_000 + n}`);
+    });
+
+    const keystroke = async () => {
+      await page.keyboard.press("?");
+      await page.evaluate(() => new Promise(globalThis.requestAnimationFrame));
+    };
+    // The same text in a file that is no list shows what VS Code itself takes.
+    await openAt(editor, "Task 1 of a long list", "notes.md");
+    await editor.vscode(async (vscode) => {
+      // Waits for VS Code's Markdown server, which is slow to start.
+      const { uri } = vscode.window.activeTextEditor.document;
+      await vscode.extensions.getExtension("vscode.markdown-language-features").activate();
+      await vscode.commands.executeCommand("vscode.executeLinkProvider", uri);
+    });
+    await reportTime(t, "a keystroke to the next frame, without Ticklist", 31, keystroke);
+    await editor.command("workbench.action.revertAndCloseActiveEditor");
+
+    await openAt(editor, "Task 1 of a long list");
+    await reportTime(t, "a keystroke to the tree", 9, async (n) => {
+      await page.keyboard.press("!");
+      await shows(`Task 1 of a long list${"!".repeat(n)}`);
+    });
+    await reportTime(t, "a keystroke to the next frame", 31, keystroke);
+    await shows(`Task 1 of a long list${"!".repeat(9)}${"?".repeat(31)}`);
+    await reportTime(t, "the command line's tick in the unsaved buffer", 5, (n) =>
+      editor.cli("done", `Task ${n}000 of`),
+    );
+    await statusBecomes(editor, "10/10005");
+
+    const { text } = await buffer(editor);
+    await save(editor);
+    assert.equal(await editor.read(), text);
+    assert.equal(text.match(/\[x\] Task/g).length, 5);
+  },
+);
