@@ -33,7 +33,7 @@ func (d *Doc) Find(keyword string) (Task, error) {
 		return Task{}, Refuse("No task has the id %s now: it was renamed or removed, or its twins changed. Use a current id.", wanted).offering(near)
 	}
 	if len(found) == 0 {
-		found = slices.Collect(filter(d.Tasks(), textHolds(wanted)))
+		found = slices.Collect(filter(d.Tasks(), namedInPart(wanted)))
 	}
 	switch {
 	case len(found) == 1:
@@ -95,6 +95,15 @@ func textHolds(wanted string) func(Task) bool {
 	}
 }
 
+// namedInPart looks at bookkeeping only for a keyword that has some, or "migration" would name a task that needs:migration.
+func namedInPart(wanted string) func(Task) bool {
+	holds := textHolds(wanted)
+	if title(wanted) != wanted {
+		return holds
+	}
+	return func(t Task) bool { return holds(t) && strings.Contains(t.Key(), wanted) }
+}
+
 const maxResembling = 5
 
 // resembling gives the tasks that share most words with a keyword, or else the first that are not done.
@@ -111,15 +120,23 @@ func (d *Doc) resembling(keyword string) []Task {
 	return found
 }
 
-// SharingWords gives the first few of the tasks that hold most of a text's words, going by how each word starts.
+// SharingWords gives the first few of the tasks that hold most of a text's words.
+// It goes by how each word starts or, as that may be mistyped, by how it ends.
 func (d *Doc) SharingWords(text string) []Task {
 	const maxWords, stem, shortWord = 12, 5, 2
-	var words [][]byte
-	for _, word := range strings.Fields(fold(text)) {
-		if len(word) > shortWord && len(words) < maxWords {
-			words = append(words, []byte(word[:min(len(word), stem)]))
+	var starts, ends [][]byte
+	for _, word := range bytes.Fields(appendFolded(nil, text)) {
+		if len(word) > shortWord && len(starts) < maxWords {
+			starts, ends = append(starts, word[:min(len(word), stem)]), append(ends, word[max(len(word)-stem, 0):])
 		}
 	}
+	if found := d.holdingMost(starts); len(found) > 0 {
+		return found
+	}
+	return d.holdingMost(ends)
+}
+
+func (d *Doc) holdingMost(words [][]byte) []Task {
 	var best []Task
 	var folded []byte
 	most := 1

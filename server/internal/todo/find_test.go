@@ -23,7 +23,7 @@ func TestKeywordSteps(t *testing.T) {
 func TestADoubtfulKeywordIsRefusedWithCandidates(t *testing.T) {
 	d := parse(t, "- [ ] Fix login\n- [ ] Fix logout\n- [ ] Same\n- [ ] Same\n- [x] Old\n")
 	for keyword, lines := range map[string][]int{
-		"fix": {1, 2}, "same": {3, 4}, "repair the login": {1}, "": {1, 2, 3, 4}, "zzz": {1, 2, 3, 4}, d.Task(2).ID()[:idLength]: {3, 4},
+		"fix": {1, 2}, "same": {3, 4}, "repair the login": {1}, "llogout": {2}, "": {1, 2, 3, 4}, "zzz": {1, 2, 3, 4}, d.Task(2).ID()[:idLength]: {3, 4},
 	} {
 		_, err := d.Find(keyword)
 		refusal, ok := errors.AsType[*Refusal](err)
@@ -36,6 +36,21 @@ func TestADoubtfulKeywordIsRefusedWithCandidates(t *testing.T) {
 		}
 		if !slices.Equal(got, lines) {
 			t.Errorf("%q offers lines %v, want %v", keyword, got, lines)
+		}
+	}
+}
+
+func TestBookkeepingNamesATaskOnlyWhenSpelledOut(t *testing.T) {
+	d := parse(t, "- [ ] Write migration id:write-migration\n- [ ] Deploy needs:write-migration,gone @claude\n"+
+		"- [ ] Ask Claude\n- [ ] Renamed 🆔 old-name ⛔ backups\n")
+	for keyword, line := range map[string]int{"migration": 1, "claude": 3, "@claude": 2, "deploy needs:write": 2, "🆔 old-name": 4} {
+		if got := find(t, d, keyword).Line(); got != line {
+			t.Errorf("%q found line %d, want %d", keyword, got, line)
+		}
+	}
+	for _, keyword := range []string{"gone", "needs", "old", "backups"} {
+		if task, err := d.Find(keyword); err == nil {
+			t.Errorf("%q found %q", keyword, task.Text())
 		}
 	}
 }
