@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +49,9 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 		return a.printChange(result, output, func() {
 			a.out.lines("", result.Summary)
 			a.out.changed(result.Tasks)
+			if cmd.Name() == "add" || slices.ContainsFunc(placeFlagNames, cmd.Flags().Changed) {
+				a.out.lines("", placeOf(result.Doc, result.Tasks[0]))
+			}
 			for _, remark := range result.Remarks {
 				a.out.lines("", remark)
 			}

@@ -31,7 +31,7 @@ func newEditCommand(app *app) *cobra.Command {
 	flags.StringArrayVar(&needs, "needs", nil, "make it wait for `KEYWORD` only; repeat for several, '' for none")
 	completeFlag(cmd, "needs", app.completeTasks("all"))
 	app.placeFlags(cmd, &revision.Place)
-	cmd.MarkFlagsOneRequired("name", "note", "status", "owner", "needs", "section", "parent", "before")
+	cmd.PreRunE = needsOneFlag(append([]string{"name", "note", "status", "owner", "needs"}, placeFlagNames...)...)
 
 	cmd.RunE = app.changing(func(ctx context.Context, lists *service.Service, req service.Request, args []string) (service.Result, error) {
 		if flags.Changed("owner") {
@@ -59,6 +59,6 @@ func newMoveCommand(app *app) *cobra.Command {
 		}),
 	}
 	app.placeFlags(cmd, &place)
-	cmd.MarkFlagsOneRequired("section", "parent", "before")
+	cmd.PreRunE = needsOneFlag(placeFlagNames...)
 	return cmd
 }

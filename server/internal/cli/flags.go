@@ -65,10 +65,22 @@ func (a *app) keywordFlag(cmd *cobra.Command, value *string, name, usage string)
 	completeFlag(cmd, name, a.completeTasks("all"))
 }
 
+var placeFlagNames = []string{"section", "parent", "before"}
+
 func (a *app) placeFlags(cmd *cobra.Command, place *todo.Place) {
 	a.sectionFlag(cmd, &place.Section, "put it under the heading `NAME`, which is created if need be")
 	a.keywordFlag(cmd, &place.Parent, "parent", "make it a subtask of `KEYWORD`")
 	a.keywordFlag(cmd, &place.Before, "before", "put it above `KEYWORD`")
+}
+
+// needsOneFlag is cobra's MarkFlagsOneRequired in plainer words.
+func needsOneFlag(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, _ []string) error {
+		if slices.ContainsFunc(names, cmd.Flags().Changed) {
+			return nil
+		}
+		return usageErrorf("%s needs one of --%s", cmd.Name(), strings.Join(names, ", --"))
+	}
 }
 
 // refuseEmpty stops a flag given as "", as from an unset shell variable, from passing as no flag at all.

@@ -80,17 +80,29 @@ func headingOf(doc *todo.Doc, section todo.Section) string {
 	return strings.Join(path, todo.PathSeparator)
 }
 
-// details prints a task with where it stands, what it waits for, and all that it holds.
-func (p *printer) details(doc *todo.Doc, task todo.Task) {
-	var place []string
+// pathTo names the headings and tasks that a task stands under.
+func pathTo(doc *todo.Doc, task todo.Task) string {
+	var path []string
 	for outer, ok := task.Parent(); ok; outer, ok = outer.Parent() {
-		place = slices.Insert(place, 0, outer.Title())
+		path = slices.Insert(path, 0, outer.Title())
 	}
 	if section, ok := task.Section(); ok {
-		place = slices.Insert(place, 0, headingOf(doc, section))
+		path = slices.Insert(path, 0, headingOf(doc, section))
 	}
-	if len(place) > 0 {
-		p.line(span{bold, strings.Join(place, todo.PathSeparator)})
+	return strings.Join(path, todo.PathSeparator)
+}
+
+func placeOf(doc *todo.Doc, task todo.Task) string {
+	if path := pathTo(doc, task); path != "" {
+		return fmt.Sprintf("At line %d, under %s", task.Line(), path)
+	}
+	return fmt.Sprintf("At line %d", task.Line())
+}
+
+// details prints a task with where it stands, what it waits for, and all that it holds.
+func (p *printer) details(doc *todo.Doc, task todo.Task) {
+	if path := pathTo(doc, task); path != "" {
+		p.line(span{bold, path})
 	}
 	p.tree("", task)
 	for _, blocker := range task.Blockers() {

@@ -44,6 +44,9 @@ func (o outline) taskRow(task todo.Task) shared.TreeNode {
 	if why != "" {
 		details = append(details, why)
 	}
+	if !task.Boxed() && o.doc.Totals().Boxed() > 0 {
+		details = append(details, "no box") // which is why the counts leave it out
+	}
 	id := task.ID()
 	return shared.TreeNode{
 		ID:          address{file: o.file, task: id}.String(),

@@ -89,6 +89,14 @@ Done||1/1
 	}
 }
 
+func TestTreeSaysWhyATaskIsNotCounted(t *testing.T) {
+	t.Parallel()
+	beside, _ := opened(t, "- [ ] Boxed\n- Plain\n").draw(false)
+	equal(t, "beside a box", beside, "Boxed|ready|\nPlain|ready|no box\n")
+	alone, _ := opened(t, "- Plain\n").draw(false)
+	equal(t, "alone", alone, "Plain|ready|\n")
+}
+
 func TestTreeOfSeveralLists(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t, "- [x] Top\n", "specs/001/tasks.md", "- [ ] T001 Spec\n", "old/TODO.md", "\xff\xfe-\x00")

@@ -3,6 +3,7 @@ package todo
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -41,12 +42,25 @@ func (d *Doc) Add(a Addition) (Change, error) {
 	for t := range added {
 		change.Tasks = append(change.Tasks, t)
 	}
+	if len(shapes) == 1 {
+		change.Remarks = append(change.Remarks, twinRemarks(change.Tasks[0])...)
+	}
 	if some(added, func(t Task) bool { return t.is(hasNeeds | hasLabel) }) {
 		if err := refuseNewCycle(d, change.After, change.Tasks); err != nil {
 			return Change{}, err
 		}
 	}
 	return change, nil
+}
+
+// twinRemarks tells of a task that was still to do when the same was added, as by a call that was repeated.
+func twinRemarks(added Task) []string {
+	for _, twin := range added.doc.withKey(added.item().key) {
+		if twin != added && notDone(twin) && sameKey(twin, added) {
+			return []string{fmt.Sprintf("Line %d has a task with the same text. Undo if one is enough.", twin.Line())}
+		}
+	}
+	return nil
 }
 
 // read gives the new tasks. An outline's leading heading becomes the addition's section.

@@ -1,6 +1,7 @@
 package todo
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,6 +57,9 @@ func (w *draft) revise(index int, r Revision) error {
 	if r.Name != "" {
 		if text, err = renamed(text, r.Name); err != nil {
 			return err
+		}
+		if lost := lostFields(task().text(), text); lost != "" {
+			w.remarks = append(w.remarks, fmt.Sprintf("The old text had %q. To keep that, put it in the name.", Excerpt(lost)))
 		}
 	}
 	if r.Needs != nil {
@@ -138,6 +142,14 @@ func renamed(old, name string) (string, error) {
 		}
 	}
 	return name, nil
+}
+
+// lostFields are the tags, dates and priority of an old text, of each kind that the new one has none of.
+func lostFields(old, text string) string {
+	kept := readFields(text, nil)
+	return without(old, func(f field) bool {
+		return f.kind == wordField || slices.ContainsFunc(kept, func(k field) bool { return k.kind == f.kind })
+	})
 }
 
 // cleanOwner makes one word of an owner's name.

@@ -148,14 +148,14 @@ func followsNumber(title, asked string) bool {
 	return strings.Contains(number, ".") && strings.Trim(number, "0123456789.") == "" && (sameBareTitle(words, asked) || leadsTitle(words, asked))
 }
 
-// mistypes reports whether two titles differ in no more than two neighbouring letters.
+// mistypes reports whether two titles differ in two neighbouring letters, or in one if they are short.
 func mistypes(title, asked string) bool {
-	const shortest, slip = 6, 2
 	a, b := []byte(bareTitle(title)), []byte(bareTitle(asked))
 	head := commonPrefix(a, b)
 	tail := commonSuffix(a[head:], b[head:])
 	odd, other := a[head:len(a)-tail], b[head:len(b)-tail]
-	return len(a) >= shortest && max(len(odd), len(other)) <= slip && !slices.ContainsFunc(slices.Concat(odd, other), isDigit)
+	slip := min(len(a)/2-1, 2)
+	return max(len(odd), len(other)) <= slip && slip > 0 && !slices.ContainsFunc(slices.Concat(odd, other), isDigit)
 }
 
 func partOfTitle(title, asked string) bool { return strings.Contains(fold(title), fold(asked)) }

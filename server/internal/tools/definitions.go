@@ -34,7 +34,7 @@ func (f *front) tools() []mcp.Tool {
 		Handler: handle(f, f.next),
 	}, {
 		Name: "undo-todo", Title: "Undo a change", Destructive: true,
-		Description: "Take back your last change to TODO.md, keeping others' edits. Repeat to go further back.",
+		Description: "Take back your last change to TODO.md (if none, anyone's), keeping later edits. Repeat to go further back.",
 		Handler:     handle(f, f.undo),
 	}, {
 		Name: "checklist-tick", Title: "Tick a box", AppOnly: true, Idempotent: true,
