@@ -25,6 +25,7 @@ async function serveWithSample(vsix: string): Promise<void> {
   await writeSettings(profile, {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "files.autoSave": "off", // as on the desktop
     "git.openRepositoryInParentFolders": "never",
     // Copilot goes online as soon as it is on, so that is left for the user to choose.
     "chat.disableAIFeatures": true,

@@ -95,6 +95,11 @@ async function remove(companion: Companion, target: Target): Promise<void> {
 }
 
 async function startWithCopilot(companion: Companion, target: Target): Promise<void> {
+  // VS Code ignores a request to open the chat then.
+  if (vscode.workspace.getConfiguration("chat").get("disableAIFeatures")) {
+    void vscode.window.showInformationMessage("Copilot is off. Clear the setting chat.disableAIFeatures to use it.");
+    return;
+  }
   const prompt = await act(companion, "prompt", { target });
   if (prompt) await vscode.commands.executeCommand("workbench.action.chat.open", { mode: "agent", query: prompt.text });
 }

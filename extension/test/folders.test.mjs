@@ -48,6 +48,10 @@ scenarioInOwnEditor(
     assert.equal(await editor.read("../docs/TODO.md"), "- [x] Write the guide\n");
     await statusBecomes(editor, "1/2");
 
+    await row(editor, "Page the results").hover();
+    await row(editor, "Page the results").getByRole("button", { name: "Start with Copilot" }).click();
+    await notice(editor, "Copilot is off").waitFor();
+
     await row(editor, "api/specs/tasks.md").click();
     await tick(editor, "T001 Draft", "api/specs/tasks.md");
     assert.equal(await editor.read("specs/tasks.md"), "- [x] T001 Draft\n");

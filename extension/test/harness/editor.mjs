@@ -156,6 +156,7 @@ export class Editor {
         await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
       }
       await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+      await vscode.commands.executeCommand("workbench.action.closePanel");
       await vscode.commands.executeCommand("notifications.clearAll");
     });
     for (const name of await readdir(this.folders[0])) {
