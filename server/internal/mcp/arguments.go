@@ -51,6 +51,34 @@ func portableSchema(t reflect.Type) *jsonschema.Schema {
 	return schema
 }
 
+// A publishedSchema has the few keywords that arguments use. The library's own encoding of them costs a tenth of the
+// server's start.
+type publishedSchema struct {
+	Type        string           `json:"type"`
+	Properties  json.RawMessage  `json:"properties,omitempty"`
+	Items       *publishedSchema `json:"items,omitempty"`
+	Description string           `json:"description,omitempty"`
+	Required    []string         `json:"required,omitempty"`
+	Enum        []any            `json:"enum,omitempty"`
+}
+
+func publish(schema *jsonschema.Schema) *publishedSchema {
+	if schema == nil {
+		return nil
+	}
+	published := &publishedSchema{schema.Type, nil, publish(schema.Items), schema.Description, schema.Required, schema.Enum}
+	if len(schema.Properties) > 0 {
+		var members []string // a map would lose their order
+		for _, name := range schema.PropertyOrder {
+			members = append(members, `"`+name+`":`+string(mustEncode(publish(schema.Properties[name]))))
+		}
+		published.Properties = json.RawMessage("{" + strings.Join(members, ",") + "}")
+	}
+	return published
+}
+
+func (a *arguments) published() json.RawMessage { return mustEncode(publish(a.schema())) }
+
 // decode validates raw, one argument at a time so that the error can name the
 // argument and its cure, and stores it in into.
 func (a *arguments) decode(raw json.RawMessage, into any) error {

@@ -89,7 +89,7 @@ func (t Tool) definition(caller Caller) ToolDefinition {
 	}
 	definition := ToolDefinition{
 		Name: t.Name, Title: t.Title, Description: t.Description,
-		InputSchema: mustEncode(t.Handler.arguments.schema()), Annotations: hints,
+		InputSchema: t.Handler.arguments.published(), Annotations: hints,
 	}
 	ui := object{}
 	if t.App != "" {
