@@ -6,8 +6,8 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { compileBinary } from "../../extension/scripts/compile";
-import { main } from "../../extension/scripts/run";
+import { compileBinary, goEnv } from "../../extension/scripts/compile";
+import { main, run } from "../../extension/scripts/run";
 import { hostTarget } from "../../extension/scripts/targets";
 import { type Shape, listOf, shapes, taskText } from "./speed-lists";
 import { Rig, medians, timed } from "./speed-rig";
@@ -31,15 +31,17 @@ const launchTicklist = (rig: Rig) =>
     (server) => server.call("list-todos", {}),
   );
 
-async function startUp(rig: Rig): Promise<Target[]> {
+async function startUp(rig: Rig, empty: Rig): Promise<Target[]> {
   const m = await medians(21, async () => {
     const ours = await launchTicklist(rig);
     const theirs = await launch(
       () => rig.fileServer(),
       (server) => server.call("read_text_file", { path: rig.file }),
     );
-    return { ...ours, theirSpawn: theirs.spawn, theirResident: theirs.resident };
+    const least = await launchTicklist(empty);
+    return { ...ours, theirSpawn: theirs.spawn, theirResident: theirs.resident, leastSpawn: least.spawn };
   });
+  console.log(`An empty Go server starts in ${rounded(m.leastSpawn)} ms, or ${ratio(m.leastSpawn / m.theirSpawn)}.\n`);
   return [
     { measure: "Spawn to `tools/list`", ours: m.spawn, reference: m.theirSpawn, unit: "ms", limit: 1 / 40 },
     { measure: "Memory, 100 tasks", ours: m.resident, reference: m.theirResident, unit: "MB", limit: 1 / 4 },
@@ -62,6 +64,7 @@ async function warm(rig: Rig, tasks: number) {
     tick: await timed(() => ticklist.call("toggle-todo", { keyword: ids[i] })),
     bare: await timed(() => rig.bareWrite()),
     add: await timed(() => ticklist.call("add-todo", { name: `Added task ${i}` })),
+    relist: await timed(() => ticklist.call("list-todos", {})),
   }));
   await Promise.all([ticklist.stop(), fileServer.stop()]);
   assert.equal(readFileSync(rig.file, "utf8").match(/Added task/g)?.length, rounds);
@@ -95,15 +98,15 @@ const rounded = (value: number) => value.toLocaleString("en", { maximumSignifica
 const row = (...cells: string[]) => `| ${cells.join(" | ")} |`;
 const ratio = (value: number) => (value > 0 && value < 0.3 ? `1/${rounded(1 / value)}` : rounded(value));
 
-async function measureAll(rig: (shape: Shape, tasks: number) => Rig): Promise<Target[]> {
-  const targets = await startUp(rig("flat", 100));
-  console.log(row("Warm, in ms", "List", "File server's read", "Tick", "Add", "Bare write"));
-  console.log(row("---", "--:", "--:", "--:", "--:", "--:"));
+async function measureAll(rig: (shape: Shape, tasks: number) => Rig, empty: Rig): Promise<Target[]> {
+  const targets = await startUp(rig("flat", 100), empty);
+  console.log(row("Warm, in ms", "List", "List after a change", "File server's read", "Tick", "Add", "Bare write"));
+  console.log(row("---", "--:", "--:", "--:", "--:", "--:", "--:"));
   for (const shape of Object.keys(shapes) as Shape[]) {
     for (const tasks of [100, 1000, 10_000, 100_000]) {
-      const { list, read, tick, add, bare } = await warm(rig(shape, tasks), tasks);
+      const { list, relist, read, tick, add, bare } = await warm(rig(shape, tasks), tasks);
       const size = `${rounded(tasks)}, ${shape}`;
-      console.log(row(size, ...[list, read, tick, add, bare].map(rounded)));
+      console.log(row(size, ...[list, relist, read, tick, add, bare].map(rounded)));
       if (tasks !== 10_000) continue;
       targets.push(
         { measure: `Default list, ${size}`, ours: list, reference: read, unit: "ms", limit: 1 / 10 },
@@ -120,7 +123,10 @@ main(async () => {
   const scratch = mkdtempSync(path.join(tmpdir(), "ticklist-speed-"));
   try {
     const binary = await compileBinary(hostTarget(), scratch);
-    const targets = await measureAll((shape, tasks) => new Rig(binary, scratch, listOf(shape, tasks)));
+    const empty = path.join(scratch, "empty");
+    await run("go", ["build", "-o", empty, "./server/bench/empty"], { env: goEnv(hostTarget()) });
+    const rig = (shape: Shape, tasks: number) => new Rig(binary, scratch, listOf(shape, tasks));
+    const targets = await measureAll(rig, new Rig(empty, scratch, ""));
     console.log(`\n${row("Measure", "Ticklist", "Reference", "Ratio", "Target")}`);
     console.log(row("---", "--:", "--:", "--:", "--:"));
     for (const { measure, ours, reference, unit, limit } of targets) {

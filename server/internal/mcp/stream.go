@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"runtime"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
@@ -38,6 +39,9 @@ func (t *stdio) advance() error {
 					t.send(*replies)
 				}
 			})
+		}
+		if t.in.Buffered() == 0 {
+			runtime.Gosched() // This thread answers the last request sooner than another could wake.
 		}
 		messages, batch, err := readLine(t.in, func() bool { return t.session.describedClient().revision == batchRevision })
 		if err != nil {

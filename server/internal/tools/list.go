@@ -25,16 +25,15 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 	}
 
 	filter := todo.Filter{Status: args.Status, Section: args.Section, Query: args.Query}
-	counts := view.Doc.Totals()
-	head := lines(view.List.Name+": "+totals(counts), view.Notice)
+	head := lines(view.List.Name+": "+totals(view.Doc.Totals()), view.Notice)
 	if args.Cursor == "" {
 		head = lines(head, f.otherLists(view, args), problems(view.Doc))
 	}
-	page := outline{plainApart: counts.Boxed() > 0, weight: weight(head)}
+	var page outline
 	var cursor, message, near string
 	if view.Doc.Len() == 0 {
 		message = f.whyNoTasks(view)
-	} else if cursor, err = f.pager.Page(view, filter, args.Cursor, page.add); err != nil {
+	} else if page, cursor, err = f.page(view, pageRequest{view.Doc, filter, args.Cursor, weight(head)}); err != nil {
 		return mcp.Result{}, err
 	} else if page.tasks == 0 {
 		message = whyNoMatch(filter, args.Cursor)
@@ -46,6 +45,31 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 		result.Meta = f.checklist(view, page.rows, cursor, message)
 	}
 	return result, nil
+}
+
+type pageRequest struct {
+	doc        *todo.Doc
+	filter     todo.Filter
+	cursor     string
+	headWeight int
+}
+
+type laidOut struct {
+	request pageRequest
+	page    outline
+	next    string
+}
+
+// page lays a page out, unless it is the last one again: a Doc never changes, and the pager still has its cursor.
+func (f *front) page(view service.View, request pageRequest) (page outline, next string, err error) {
+	if last := f.lastPage.Load(); last != nil && last.request == request {
+		return last.page, last.next, nil
+	}
+	page = outline{plainApart: view.Doc.Totals().Boxed() > 0, weight: request.headWeight}
+	if next, err = f.pager.Page(view, request.filter, request.cursor, page.add); err == nil {
+		f.lastPage.Store(&laidOut{request, page, next})
+	}
+	return page, next, err
 }
 
 func leftOut(page *outline, cursor string) string {

@@ -6,6 +6,8 @@
 package tools
 
 import (
+	"sync/atomic"
+
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/service"
 )
@@ -31,6 +33,7 @@ const (
 type front struct {
 	service  *service.Service
 	pager    service.Pager
+	lastPage atomic.Pointer[laidOut]
 	readOnly bool
 }
 
