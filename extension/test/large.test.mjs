@@ -1,4 +1,4 @@
-// 10,000 tasks. docs/vscode.md quotes the times that this prints.
+// 10,000 tasks. docs/performance.md quotes the times that this prints.
 
 import assert from "node:assert/strict";
 import { eventually, scenarioInOwnEditor } from "./harness/index.mjs";

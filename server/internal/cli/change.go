@@ -94,7 +94,7 @@ func newDoneCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "done KEYWORD",
 		Short:             "Tick a task",
-		Example:           "  ticklist done 'fix login'\n  ticklist done k3f9qz",
+		Example:           "  ticklist done 'fix login'\n  ticklist done vkcqktf",
 		Args:              arguments("KEYWORD"),
 		ValidArgsFunction: firstArgument(app.completeTasks("")),
 		RunE:              app.changing(setDone(true)),

@@ -78,12 +78,7 @@ func newRootCommand(app *app) *cobra.Command {
 		cmd.GroupID = "tasks"
 		root.AddCommand(cmd)
 	}
-	root.AddCommand(newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app))
-
-	// One command a line.
-	root.AddCommand(newServeCommand(app))
-	root.AddCommand(newLSPCommand(app))
-
+	root.AddCommand(newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app), newServeCommand(app), newLSPCommand(app))
 	return root
 }
 
