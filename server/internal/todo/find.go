@@ -34,6 +34,9 @@ func (d *Doc) Find(keyword string) (Task, error) {
 	}
 	if len(found) == 0 {
 		found = slices.Collect(filter(d.Tasks(), namedInPart(wanted)))
+		if slices.ContainsFunc(found, labelledLike(wanted)) {
+			return Task{}, Refuse("No task has the label %q. Use the id of the one you mean.", Excerpt(keyword)).offering(found)
+		}
 	}
 	switch {
 	case len(found) == 1:
@@ -102,6 +105,15 @@ func namedInPart(wanted string) func(Task) bool {
 		return holds
 	}
 	return func(t Task) bool { return holds(t) && strings.Contains(t.Key(), wanted) }
+}
+
+// labelledLike tells where a keyword is a label that is gone: "1.1" must not name 1.10, nor "T001" a task that mentions it.
+func labelledLike(wanted string) func(Task) bool {
+	isLabel := !strings.Contains(wanted, " ") && leadingLabel(strings.ToUpper(wanted)) != ""
+	return func(t Task) bool {
+		own := leadingLabel(t.text())
+		return isLabel && own != "" && isDigit(own[0]) == isDigit(wanted[0])
+	}
 }
 
 const maxResembling = 5

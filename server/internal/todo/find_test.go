@@ -116,6 +116,36 @@ func TestAStaleTwinIDFindsNoOtherTwin(t *testing.T) {
 	}
 }
 
+func TestTwinsWithNotesKeepTheirIDs(t *testing.T) {
+	const staging, prod = "- [ ] Test\n  staging\n", "- [ ] Test\n  prod\n"
+	id := parse(t, staging+prod).Task(1).ID()
+	for _, src := range []string{prod + staging, prod + "- [ ] Test\n  canary\n", prod + "  later note\n" + staging, prod} {
+		if got := find(t, parse(t, src), id); got.index != 0 {
+			t.Errorf("in %q the id of prod found task %d", src, got.index)
+		}
+	}
+	if task, err := parse(t, staging+"- [ ] Test\n  canary\n").Find(id); err == nil {
+		t.Errorf("the id of a removed twin found line %d", task.Line())
+	}
+	if got := find(t, parse(t, staging+prod), parse(t, staging+"- [ ] Test\n").Task(1).ID()); got.index != 1 {
+		t.Error("a twin's id did not survive its first note")
+	}
+}
+
+func TestAMissingLabelIsNoPartOfAnotherTask(t *testing.T) {
+	d := parse(t, "- [ ] T002 Serve (depends on T001) with Go 1.26\n- [ ] 11.2 Other\n- [ ] 1.10 Tenth\n- [ ] Ship 3.0\n")
+	for _, keyword := range []string{"T001", "t001", "1.1", "11."} {
+		if task, err := d.Find(keyword); err == nil {
+			t.Errorf("%q found %q", keyword, task.Text())
+		}
+	}
+	for keyword, line := range map[string]int{"1.26": 1, "3.0": 4} {
+		if got := find(t, d, keyword).Line(); got != line {
+			t.Errorf("%q found line %d, want %d", keyword, got, line)
+		}
+	}
+}
+
 func TestSelect(t *testing.T) {
 	d := parse(t, `# Plan
 - idea

@@ -108,10 +108,19 @@ func (d *Doc) withID(key uint32, suffix string) []Task {
 		return d.withKey(key)
 	}
 	group := d.twinIndex().group(d, key)
+	if len(suffix) <= suffixStep && len(group.tasks) > fewTwins {
+		return nil
+	}
 	var found []Task
-	for i, t := range group.tasks {
-		if spell(group.suffixes[i], len(suffix)) == suffix && (len(suffix) > suffixStep || len(group.tasks) <= fewTwins) {
-			found = append(found, t)
+	// The last two are what a twin's id was before it got a note, and before its twins left.
+	for _, suffixes := range [][]uint64{group.suffixes, group.byPlace, group.byNote} {
+		for i, t := range group.tasks {
+			if suffixes[i] != 0 && spell(suffixes[i], len(suffix)) == suffix {
+				found = append(found, t)
+			}
+		}
+		if len(found) > 0 {
+			break
 		}
 	}
 	return found
@@ -139,9 +148,10 @@ type twinIndex struct {
 }
 
 type twinGroup struct {
-	tasks    []Task
-	suffixes []uint64
-	length   int
+	tasks           []Task
+	suffixes        []uint64 // each is one of the next two
+	byPlace, byNote []uint64 // byNote is 0 for a task with no notes
+	length          int
 }
 
 func (d *Doc) twinIndex() *twinIndex {
@@ -183,19 +193,26 @@ func (x *twinIndex) group(d *Doc, key uint32) *twinGroup {
 	return x.groups[key]
 }
 
-// newTwinGroup tells twins apart by their surroundings. Twins in one place are
-// numbered "2 of 3", so that when one of them goes, the old ids fit none of the rest.
+// newTwinGroup tells twins apart by their surroundings. Twins in one place go by the first line of their notes, which
+// follows them when they swap. Else they are numbered "2 of 3", so that when one goes, the old ids fit none of the rest.
 func newTwinGroup(tasks []Task) *twinGroup {
-	group := &twinGroup{tasks: tasks, length: suffixStep}
+	n := len(tasks)
+	group := &twinGroup{tasks, make([]uint64, n), make([]uint64, n), make([]uint64, n), suffixStep}
 	total, seen := map[uint64]int{}, map[uint64]int{}
-	for _, t := range tasks {
-		place := t.surroundings()
-		group.suffixes = append(group.suffixes, place)
-		total[place]++
+	for i, t := range tasks {
+		group.byPlace[i] = t.surroundings()
+		total[group.byPlace[i]]++
+		if note, _, _ := strings.Cut(t.Notes(), "\n"); note != "" {
+			group.byNote[i] = hash([]byte(spell(group.byPlace[i], maxSuffix) + note))
+			total[group.byNote[i]]++
+		}
 	}
-	for i, place := range group.suffixes {
+	for i, place := range group.byPlace {
 		if seen[place]++; total[place] > 1 {
-			group.suffixes[i] = hash([]byte(strconv.Itoa(seen[place]) + " of " + strconv.Itoa(total[place]) + " in " + spell(place, maxSuffix)))
+			group.byPlace[i] = hash([]byte(strconv.Itoa(seen[place]) + " of " + strconv.Itoa(total[place]) + " in " + spell(place, maxSuffix)))
+		}
+		if group.suffixes[i] = group.byPlace[i]; total[place] > 1 && total[group.byNote[i]] == 1 {
+			group.suffixes[i] = group.byNote[i]
 		}
 	}
 	if len(tasks) > fewTwins {

@@ -73,11 +73,18 @@ func without(text string, unwanted func(field) bool) string {
 	return strings.TrimSpace(kept.String())
 }
 
-// withField replaces a text's fields of one kind by a word, or by nothing.
+// withField puts a word in the place of a text's last field of one kind, or at its end. With no word, all of the kind go.
 func withField(text string, kind fieldKind, word string) string {
-	text = without(text, func(f field) bool { return f.kind == kind })
 	if word == "" {
-		return text
+		return without(text, func(f field) bool { return f.kind == kind })
+	}
+	for _, f := range slices.Backward(readFields(text, nil)) {
+		if f.kind == kind {
+			// Of several names the last is the owner, and the others are the author's.
+			return without(text[:f.start]+word+text[f.end:], func(other field) bool {
+				return other.kind == kind && other.start < f.start && kind != ownerField
+			})
+		}
 	}
 	return withWord(text, word)
 }
@@ -90,12 +97,14 @@ func withWord(text, word string) string {
 			break
 		}
 		// Obsidian Tasks reads its emoji back from the end of the line.
-		if f.kind == ownerField || f.kind == anchorField || text[f.start] >= utf8.RuneSelf {
+		if f.kind == anchorField || !startsWithEmoji(word) && (f.kind == ownerField || startsWithEmoji(text[f.start:])) {
 			at = f.start
 		}
 	}
 	return strings.TrimSpace(strings.TrimRightFunc(text[:at], unicode.IsSpace) + " " + word + " " + text[at:])
 }
+
+func startsWithEmoji(field string) bool { return field[0] >= utf8.RuneSelf }
 
 // fold makes texts equal that differ only in case, Unicode form or spacing.
 func fold(text string) string { return string(appendFolded(nil, text)) }

@@ -137,6 +137,16 @@ func TestRevise(t *testing.T) {
 		{"no owner", "- [ ] a @al #x\n", revise("a", owner("")), "- [ ] a #x\n"},
 		{"Obsidian's emoji stay last", "- [ ] sow 📅 2027-01-01 ^b\n", revise("sow", owner("bo")), "- [ ] sow @bo 📅 2027-01-01 ^b\n"},
 		{"dependencies", "- [ ] Set up the DB @al\n- [ ] T02 b\n- [ ] c\n", needs("c", "set up", "T02"), "- [ ] Set up the DB id:set-up-the @al\n- [ ] T02 b\n- [ ] c needs:set-up-the,T02\n"},
+		{"a label is no word", "- [ ] Deploy\n- [ ] c\n", needs("c", "deploy"), "- [ ] Deploy id:deploy-1\n- [ ] c needs:deploy-1\n"},
+		{"a missing label is not reused", "- [ ] x y\n- [ ] b needs:x-y\n- [ ] c\n", needs("c", "x y"), "- [ ] x y id:x-y-1\n- [ ] b needs:x-y\n- [ ] c needs:x-y-1\n"},
+		{"Obsidian's dependencies", "- [ ] paint 🆔 p\n- [ ] new brush @al\n- [ ] wall ⛔ p 📅 2027-01-05\n", needs("wall", "p", "brush"),
+			"- [ ] paint 🆔 p\n- [ ] new brush @al 🆔 new-brush\n- [ ] wall ⛔ p,new-brush 📅 2027-01-05\n"},
+		{"a first dependency in Obsidian", "- [ ] paint 🆔 p\n- [ ] wall ^b\n", needs("wall", "p"), "- [ ] paint 🆔 p\n- [ ] wall ⛔ p ^b\n"},
+		{"two fields of dependencies", "- [ ] a id:a\n- [ ] c needs:x #t needs:y\n", needs("c", "a"), "- [ ] a id:a\n- [ ] c #t needs:a\n"},
+		{"an owner after a mention", "- [ ] a @al @cy #x\n", revise("a", owner("bo")), "- [ ] a @al @bo #x\n"},
+		{"a number that is no label", "- [ ] 1.5 hours of review\n", revise("review", Revision{Name: "2 hours"}), "- [ ] 2 hours\n"},
+		{"a number among labels", "- [ ] 1.5 old\n- [ ] 1.6 b\n", revise("old", Revision{Name: "fresh"}), "- [ ] 1.5 fresh\n- [ ] 1.6 b\n"},
+		{"a status that a move would change", "# A\n- a\n# Done\n- b\n- c\n", revise("b", Revision{Status: "done", Place: Place{Section: "A"}}), "# A\n- a\n- [x] b\n# Done\n- c\n"},
 		{"no dependencies", "- [ ] c needs:x @al\n", revise("c", Revision{Needs: &[]string{}}), "- [ ] c @al\n"},
 		{"a note above subtasks", "- [ ] a\n  - [ ] b\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  why\n  - [ ] b\n"},
 		{"a note among bullets", "- [ ] a\n    * one\n", revise("a", Revision{Note: "two"}), "- [ ] a\n    * one\n    * two\n"},
@@ -231,7 +241,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAMissingDependencyIsReported(t *testing.T) {
-	for _, op := range []operation{remove("a"), add(Addition{Name: "c needs:y"})} {
+	for _, op := range []operation{remove("a"), add(Addition{Name: "c needs:y"}), revise("a", Revision{Name: "a id:xy"}), revise("a", Revision{Name: "a id:z"})} {
 		change, err := op(parse(t, "- [ ] a id:x\n- [ ] b needs:x\n"))
 		if warnings := change.Warnings(); err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "no task has that label") {
 			t.Errorf("got %q and %v", warnings, err)

@@ -76,17 +76,13 @@ func (d *Doc) lineProblems() []Problem {
 func (c Change) Warnings() []string {
 	const shown = 3
 	var warnings []string
-	missed := map[string]bool{}
+	missed := c.lostLabels()
 	for _, t := range c.Tasks {
 		if t.doc == c.After {
 			for _, label := range t.needs() {
-				if c.After.labelIndex()[fold(label)] == nil {
+				if c.After.labelIndex()[fold(label)] == nil && !missed[fold(label)] {
 					warnings = append(warnings, missingMessage(t, label))
 				}
-			}
-		} else if t.is(hasLabel) {
-			for _, label := range t.Meta().Labels {
-				missed[fold(label)] = c.After.labelIndex()[fold(label)] == nil
 			}
 		}
 	}
@@ -103,12 +99,28 @@ func (c Change) Warnings() []string {
 	return warnings
 }
 
+// lostLabels are those that the change takes away. Only edited texts are looked at, so a tick costs nothing.
+func (c Change) lostLabels() map[string]bool {
+	lost := map[string]bool{}
+	for _, edit := range c.Edits {
+		for t := range c.Before.between(max(c.Before.itemsBefore(edit.Start)-1, 0), c.Before.itemsBefore(edit.End)) {
+			if span := t.Span(); t.is(hasLabel) && edit.Start <= span.TextEnd && span.Text <= edit.End {
+				for _, label := range t.Meta().Labels {
+					if c.After.labelIndex()[fold(label)] == nil {
+						lost[fold(label)] = true
+					}
+				}
+			}
+		}
+	}
+	return lost
+}
+
 func (d *Doc) labelProblems() []Problem {
 	var problems []Problem
-	needed := map[string]bool{}
+	needed := d.neededLabels()
 	for t := range d.flagged(hasNeeds) {
 		for _, label := range t.needs() {
-			needed[fold(label)] = true
 			if d.labelIndex()[fold(label)] == nil && notDone(t) {
 				problems = append(problems, Problem{MissingDependency, t, t.Line(), missingMessage(t, label)})
 			}

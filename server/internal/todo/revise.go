@@ -3,8 +3,9 @@ package todo
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Revision is what to change about a task. Empty and nil fields leave that part alone.
@@ -35,6 +36,10 @@ func (d *Doc) Revise(t Task, r Revision) (Change, error) {
 		if index, err = w.move(w.doc.Task(index), to); err != nil {
 			return Change{}, err
 		}
+		// A plain task's status comes from its section.
+		if err := w.revise(index, Revision{Status: r.Status}); err != nil {
+			return Change{}, err
+		}
 	}
 	change := w.finish(index)
 	if r.Needs != nil || r.Name != "" || r.Place != (Place{}) {
@@ -55,19 +60,19 @@ func (w *draft) revise(index int, r Revision) error {
 		}
 	}
 	if r.Name != "" {
-		if text, err = renamed(text, r.Name); err != nil {
+		if text, err = task().renamed(r.Name); err != nil {
 			return err
 		}
-		if lost := lostFields(task().text(), text); lost != "" {
-			w.remarks = append(w.remarks, fmt.Sprintf("The old text had %q. To keep that, put it in the name.", Excerpt(lost)))
+		// Tags and dates go with the old text, which the caller may not have thought of.
+		if old := task().Title(); !strings.Contains(title(text), old) {
+			const shownBytes = 300
+			w.remarks = append(w.remarks, fmt.Sprintf("The name replaced all of %q.", Shorten(old, shownBytes)))
 		}
 	}
 	if r.Needs != nil {
-		labels, err := w.labelsFor(task(), *r.Needs)
-		if err != nil {
+		if text, err = w.withNeeds(task(), text, *r.Needs); err != nil {
 			return err
 		}
-		text = withNeeds(text, labels)
 	}
 	if r.Owner != nil {
 		if text, err = withOwner(text, *r.Owner); err != nil {
@@ -116,12 +121,13 @@ func (w *draft) reword(texts map[int]string) error {
 }
 
 // renamed keeps the owner, labels and dependencies of the old text, unless the name brings its own.
-func renamed(old, name string) (string, error) {
+func (t Task) renamed(name string) (string, error) {
+	old := t.text()
 	name, err := cleanName(name)
 	if err != nil {
 		return "", err
 	}
-	if leadingLabel(old) != "" && leadingLabel(name) == "" {
+	if t.isNumbered() && leadingLabel(name) == "" {
 		name = old[:wordEnd(old, 0)] + " " + name
 	}
 	given, fields := readFields(name, nil), readFields(old, nil)
@@ -144,12 +150,16 @@ func renamed(old, name string) (string, error) {
 	return name, nil
 }
 
-// lostFields are the tags, dates and priority of an old text, of each kind that the new one has none of.
-func lostFields(old, text string) string {
-	kept := readFields(text, nil)
-	return without(old, func(f field) bool {
-		return f.kind == wordField || slices.ContainsFunc(kept, func(k field) bool { return k.kind == f.kind })
-	})
+// isNumbered tells the label of "1.5 Review it" from the number in "1.5 hours of review".
+func (t Task) isNumbered() bool {
+	text := t.text()
+	label := leadingLabel(text)
+	if label == "" {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(text[skipSpace(text, wordEnd(text, 0)):])
+	return !isDigit(label[0]) || !unicode.IsLower(next) || t.doc.neededLabels()[label] ||
+		some(t.doc.flagged(hasLabel), func(other Task) bool { return other != t && leadingLabel(other.text()) != "" })
 }
 
 // cleanOwner makes one word of an owner's name.
@@ -173,61 +183,4 @@ func withOwner(text, owner string) (string, error) {
 		owner = "@" + owner
 	}
 	return withField(text, ownerField, owner), nil
-}
-
-func withNeeds(text string, labels []string) string {
-	switch {
-	case slices.Equal(labels, readMeta(text).Needs):
-		return text
-	case len(labels) == 0:
-		return withField(text, needsField, "")
-	}
-	return withField(text, needsField, "needs:"+strings.Join(labels, ","))
-}
-
-// labelsFor gives a label for the task that each keyword names. A task that
-// has none of its own gets one, since ids are never written to the file.
-func (w *draft) labelsFor(needy Task, keywords []string) ([]string, error) {
-	d := w.doc
-	var labels []string
-	texts, seen, taken := map[int]string{}, map[Task]bool{}, map[string]bool{}
-	for _, keyword := range keywords {
-		t, err := d.findFor("needs", keyword)
-		if err != nil {
-			return nil, err
-		}
-		if t == needy {
-			return nil, Refuse("That would make a dependency cycle: %[1]q → %[1]q. A task cannot need itself.", Excerpt(t.Title()))
-		}
-		if seen[t] {
-			continue
-		}
-		seen[t] = true
-		own := readMeta(t.text()).Labels
-		if at := slices.IndexFunc(own, func(label string) bool { return len(d.labelIndex()[fold(label)].tasks) == 1 }); at >= 0 {
-			labels = append(labels, own[at])
-			continue
-		}
-		stem := slug(t.Key())
-		label := stem
-		for n := 2; taken[label] || d.labelIndex()[label] != nil; n++ {
-			label = stem + "-" + strconv.Itoa(n)
-		}
-		taken[label], labels = true, append(labels, label)
-		texts[t.index] = withWord(t.text(), "id:"+label)
-	}
-	if len(texts) > 0 {
-		w.remarks = append(w.remarks, `Each needed task that had no label got an "id:" label in the file.`)
-	}
-	return labels, w.reword(texts)
-}
-
-func slug(key string) string {
-	const maxWords, maxLetters = 3, 32
-	words := strings.FieldsFunc(key, isOrnament)
-	if len(words) == 0 {
-		return "task"
-	}
-	letters := []rune(strings.Join(words[:min(len(words), maxWords)], "-"))
-	return string(letters[:min(len(letters), maxLetters)])
 }

@@ -1,0 +1,98 @@
+package todo
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// dependencyStyle is how a label and a list of dependencies start.
+type dependencyStyle struct{ label, needs string }
+
+// dependencyStyle follows the task's own fields, or else the list's first, so that Obsidian Tasks can read what is added.
+func (t Task) dependencyStyle() dependencyStyle {
+	linked := t.doc.flagged(hasLabel | hasNeeds)
+	if t.is(hasLabel | hasNeeds) {
+		linked = t.doc.between(t.index, t.index+1)
+	}
+	if model, ok := first(linked, func(Task) bool { return true }); ok {
+		for _, f := range readFields(model.text(), nil) {
+			if (f.kind == labelField || f.kind == needsField) && startsWithEmoji(model.text()[f.start:]) {
+				return dependencyStyle{"🆔 ", "⛔ "}
+			}
+		}
+	}
+	return dependencyStyle{"id:", "needs:"}
+}
+
+// withNeeds gives a text for the needy task that depends on the tasks that the keywords name.
+func (w *draft) withNeeds(needy Task, text string, keywords []string) (string, error) {
+	style := needy.dependencyStyle()
+	labels, err := w.labelsFor(needy, keywords, style)
+	switch {
+	case err != nil || slices.Equal(labels, readMeta(text).Needs):
+		return text, err
+	case len(labels) == 0:
+		return withField(text, needsField, ""), nil
+	}
+	return withField(text, needsField, style.needs+strings.Join(labels, ",")), nil
+}
+
+// labelsFor gives a label for the task that each keyword names. A task that
+// has none of its own gets one, since ids are never written to the file.
+func (w *draft) labelsFor(needy Task, keywords []string, style dependencyStyle) ([]string, error) {
+	d := w.doc
+	var labels []string
+	// A label that is needed and missing must go on being reported, not come to mean another task.
+	texts, seen, taken := map[int]string{}, map[Task]bool{}, d.neededLabels()
+	for _, keyword := range keywords {
+		t, err := d.findFor("needs", keyword)
+		if err != nil {
+			return nil, err
+		}
+		if t == needy {
+			return nil, Refuse("That would make a dependency cycle: %[1]q → %[1]q. A task cannot need itself.", Excerpt(t.Title()))
+		}
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		own := readMeta(t.text()).Labels
+		if at := slices.IndexFunc(own, func(label string) bool { return len(d.labelIndex()[fold(label)].tasks) == 1 }); at >= 0 {
+			labels = append(labels, own[at])
+			continue
+		}
+		// As a keyword a label beats a text, so it must not be a word or the text itself.
+		stem := slug(t.Key())
+		label := stem
+		for n := 1; taken[label] || d.labelIndex()[label] != nil || label == t.Key() || !strings.Contains(label, "-"); n++ {
+			label = stem + "-" + strconv.Itoa(n)
+		}
+		taken[label], labels = true, append(labels, label)
+		texts[t.index] = withWord(t.text(), style.label+label)
+	}
+	if len(texts) > 0 {
+		w.remarks = append(w.remarks, "Each needed task that had no label got one in the file.")
+	}
+	return labels, w.reword(texts)
+}
+
+func (d *Doc) neededLabels() map[string]bool {
+	needed := map[string]bool{}
+	for t := range d.flagged(hasNeeds) {
+		for _, label := range t.needs() {
+			needed[fold(label)] = true
+		}
+	}
+	return needed
+}
+
+func slug(key string) string {
+	const maxWords, maxLetters = 3, 32
+	words := strings.FieldsFunc(key, isOrnament)
+	if len(words) == 0 {
+		return "task"
+	}
+	letters := []rune(strings.Join(words[:min(len(words), maxWords)], "-"))
+	return string(letters[:min(len(letters), maxLetters)])
+}
