@@ -31,6 +31,9 @@ func (e *entry) leadUnder(parent, above lead) lead {
 		}
 		return n.indentUnder(parent), true
 	})
+	if e.meetsFirst(above.entry) && parent.entry.some().kind == item {
+		indent = above.indent // a deeper one would make it a subtask of the other
+	}
 	marker, _ := e.merged(func(n *node) (string, bool) { return n.marker, n.parent.entry == parent.entry })
 	if previous, _, ok := cutNumber(above.marker); ok && e.countsOn() {
 		if number, rest, _ := cutNumber(marker); number != previous+1 {
@@ -38,6 +41,19 @@ func (e *entry) leadUnder(parent, above lead) lead {
 		}
 	}
 	return lead{e, indent, marker}
+}
+
+// meetsFirst reports whether e and another are items that no version has under one parent.
+func (e *entry) meetsFirst(other *entry) bool {
+	if other == nil || e.some().kind != item || other.some().kind != item {
+		return false
+	}
+	for s, n := range e {
+		if n != nil && other[s] != nil && n.parent == other[s].parent {
+			return false
+		}
+	}
+	return true
 }
 
 // countsOn reports whether e's number follows that of the line above on each side that has it.

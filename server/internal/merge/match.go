@@ -35,6 +35,7 @@ func match(was, now *outline) {
 	}
 	unique := filter(before, func(n *node) bool { return copies[nameOf(n)] == 1 })
 	pair(unique, after, nameOf, evenly)
+	m.matchRecurring(before, after)
 	m.matchKids(now)
 
 	// Twins still unmatched have moved to another parent.
@@ -44,6 +45,29 @@ func match(was, now *outline) {
 	for n := now.root; n != nil; n = n.next {
 		markStaying(n)
 	}
+}
+
+// matchRecurring follows a task that was archived and added again, which by its place would seem to have stayed.
+func (m *matcher) matchRecurring(before, after []*node) {
+	recurs := func(n *node) bool { return n.isTask && n.parent.kind != item && m.surplus[nameOf(n)] > 0 }
+	var current, archived []*node
+	filed := map[name]int{}
+	for _, n := range filter(before, recurs) {
+		if n.filed {
+			filed[nameOf(n)]++
+		} else {
+			current = append(current, n)
+		}
+	}
+	// Archiving appends, so the copies past those of base are the new ones.
+	for _, n := range filter(after, recurs) {
+		if n.filed {
+			if filed[nameOf(n)]--; filed[nameOf(n)] < 0 {
+				archived = append(archived, n)
+			}
+		}
+	}
+	pair(current, archived, nameOf, evenly)
 }
 
 // matchKids works downward, so that a parent found by its place leads to its kids.

@@ -91,6 +91,15 @@ func TestLineEnds(t *testing.T) {
 	}
 }
 
+func TestFirstSubtasksTakeOurIndent(t *testing.T) {
+	const was, two, four = "- [ ] a\n", "- [ ] a\n  - [ ] b\n", "- [ ] a\n    - [ ] c\n      Why\n"
+	for _, c := range [][3]string{{two, four, two + "  - [ ] c\n    Why\n"}, {four, two, four + "    - [ ] b\n"}} {
+		if got := mustMerge(t, was, c[0], c[1]); string(got.Data) != c[2] {
+			t.Errorf("got %q, want %q", got.Data, c[2])
+		}
+	}
+}
+
 func TestTangled(t *testing.T) {
 	for name, c := range map[string][3]string{
 		"each moved under the other": {"- [ ] a\n- [ ] b\n", "- [ ] a\n  - [ ] b\n", "- [ ] b\n  - [ ] a\n"},

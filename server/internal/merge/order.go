@@ -150,12 +150,25 @@ func (c chunk) weave() []*node {
 			first = prose
 		}
 		i, j := leading(our[slot], first), leading(their[slot], first)
-		woven = append(woven, slices.Concat(our[slot][:i], their[slot][:j], our[slot][i:], their[slot][j:])...)
+		woven = append(woven, slices.Concat(interleave(our[slot][:i], their[slot][:j]), interleave(our[slot][i:], their[slot][j:]))...)
 		if slot%2 == 1 && following.entry.placedBy(base) {
 			woven = append(woven, following)
 		}
 	}
 	return woven
+}
+
+// interleave gives ours, then theirs, but keeps their lines above one that both sides added below them.
+func interleave(our, their []*node) []*node {
+	var lines []*node
+	for _, n := range our {
+		twin := n.entry[theirs]
+		for n.entry[base] == nil && twin != nil && len(their) > 0 && their[0].parent == twin.parent && their[0].index < twin.index {
+			lines, their = append(lines, their[0]), their[1:]
+		}
+		lines = append(lines, n)
+	}
+	return append(lines, their...)
 }
 
 // slots sorts the lines that s placed by where they go: slot 2i is above the

@@ -29,6 +29,7 @@ type node struct {
 
 	kind   kind
 	isTask bool
+	filed  bool // stands under "Done"
 	status todo.Status
 	level  int    // of a heading
 	key    string // the text without what tools add to it
@@ -127,7 +128,7 @@ func (r *reader) addLine(line string, number, offset int, gap string) {
 	switch marker := markerOf(n.text); {
 	case isTask:
 		n.kind, n.isTask, n.status, n.end = item, true, task.Status(), task.Span().End
-		n.marker, n.text = marker, n.text[len(marker):]
+		n.marker, n.text, n.filed = marker, n.text[len(marker):], task.UnderDone()
 		if span := task.Span(); task.Boxed() {
 			start := len(n.indent)
 			n.marker, n.box = content[start:span.Box-offset], content[span.Box-offset:span.Text-offset]

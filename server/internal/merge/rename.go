@@ -71,15 +71,17 @@ func matchByPlace(gone, fresh []*node) {
 		return
 	}
 	for i, n := range fresh {
-		reworded := rewords(words(gone[i].key), words(n.key))
-		if !reworded && lostItsKids(gone[i], n) {
+		before, after := words(gone[i].key), words(n.key)
+		reworded := rewords(before, after)
+		held, kept := keptKids(gone[i], n)
+		if !reworded && held && !kept {
 			continue
 		}
 		// Additions land at the end of a list, so there a new text in an old
-		// place proves little. Nor does it where several lines were replaced.
+		// place proves little. Nor does it where several lines were replaced, or no word is left.
 		next := n.sibling(1)
 		endsList := next == nil || next.some().kind != item || next[base] == nil
-		n.doubtful = !reworded && (endsList || len(fresh) > 1)
+		n.doubtful = !reworded && !kept && (endsList || len(fresh) > 1 || common(before, after) == 0)
 		link(gone[i], n)
 	}
 }
@@ -89,15 +91,15 @@ func rewords(a, b map[string]bool) bool {
 	return likeness(a, b) >= alike || (len(a) > 0 && len(b) > 0 && common(a, b) == min(len(a), len(b)))
 }
 
-// lostItsKids reports whether was held tasks or notes, and now holds none of them.
-func lostItsKids(was, now *node) bool {
-	held := map[string]bool{}
+// keptKids reports whether was held tasks or notes, and whether now holds any of them.
+func keptKids(was, now *node) (held, kept bool) {
+	keys := map[string]bool{}
 	for _, kid := range was.kids {
 		if kid.shape() == item {
-			held[kid.key] = true
+			keys[kid.key] = true
 		}
 	}
-	return len(held) > 0 && !slices.ContainsFunc(now.kids, func(kid *node) bool { return held[kid.key] })
+	return len(keys) > 0, slices.ContainsFunc(now.kids, func(kid *node) bool { return keys[kid.key] })
 }
 
 func matchAlike(gone, fresh []*node) {

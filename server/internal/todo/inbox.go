@@ -82,7 +82,7 @@ const (
 
 func (l topList) rank() int {
 	switch {
-	case l.first == (Task{}) || l.contents || l.first.underDone() || isShelf(l.title()):
+	case l.first == (Task{}) || l.contents || l.first.UnderDone() || isShelf(l.title()):
 		return unfit
 	case l.boxed && l.open:
 		return openBoxes

@@ -99,7 +99,7 @@ func (t Task) restyled(to style, cautious bool) []string {
 
 // Archive moves every top-level task that is done, with all inside it done too, under "Done".
 func (d *Doc) Archive() (Change, error) {
-	finished := slices.Collect(filter(d.siblings(0, d.Len()), func(t Task) bool { return !t.underDone() && !some(t.subtree(), notDone) }))
+	finished := slices.Collect(filter(d.siblings(0, d.Len()), func(t Task) bool { return !t.UnderDone() && !some(t.subtree(), notDone) }))
 	w := d.draft()
 	if len(finished) == 0 {
 		return w.finish(), nil

@@ -1,6 +1,7 @@
 package todo
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,10 +63,9 @@ func (w *draft) labelsFor(needy Task, keywords []string, style dependencyStyle) 
 			labels = append(labels, own[at])
 			continue
 		}
-		// As a keyword a label beats a text, so it must not be a word or the text itself.
-		stem := slug(t.Key())
+		stem := t.slug()
 		label := stem
-		for n := 1; taken[label] || d.labelIndex()[label] != nil || label == t.Key() || !strings.Contains(label, "-"); n++ {
+		for n := 2; taken[label] || d.labelIndex()[label] != nil; n++ {
 			label = stem + "-" + strconv.Itoa(n)
 		}
 		taken[label], labels = true, append(labels, label)
@@ -87,12 +87,11 @@ func (d *Doc) neededLabels() map[string]bool {
 	return needed
 }
 
-func slug(key string) string {
-	const maxWords, maxLetters = 3, 32
-	words := strings.FieldsFunc(key, isOrnament)
-	if len(words) == 0 {
-		return "task"
-	}
+// slug ends in the start of the task's id. So it is no word that a keyword could mean otherwise, and two branches that
+// label tasks which start alike do not clash.
+func (t Task) slug() string {
+	const maxWords, maxLetters, idLetters = 2, 24, 3
+	words := strings.FieldsFunc(t.Key(), isOrnament)
 	letters := []rune(strings.Join(words[:min(len(words), maxWords)], "-"))
-	return string(letters[:min(len(letters), maxLetters)])
+	return cmp.Or(string(letters[:min(len(letters), maxLetters)]), "task") + "-" + spell(uint64(t.item().key), idLetters)
 }

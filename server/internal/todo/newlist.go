@@ -91,6 +91,15 @@ func (d *Doc) mainLevel() int {
 	return slices.MinFunc(sections, func(a, b Section) int { return a.Level() - b.Level() }).Level()
 }
 
+// FooterStart is where the last section's content ends, and so where a new last section would go.
+func (d *Doc) FooterStart() int {
+	from := d.body
+	if len(d.headings) > 0 {
+		from = d.headings[len(d.headings)-1].end()
+	}
+	return d.footerStart(from, len(d.src))
+}
+
 // footerStart is where the content of a stretch of text ends. Below it stand
 // only a rule with what follows that, link definitions and comments.
 func (d *Doc) footerStart(from, to int) int {

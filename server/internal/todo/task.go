@@ -52,13 +52,14 @@ func (t Task) Status() Status {
 	if t.Boxed() {
 		return statusOf(t.item().mark)
 	}
-	if t.is(isStruck) || t.underDone() {
+	if t.is(isStruck) || t.UnderDone() {
 		return Done
 	}
 	return Open
 }
 
-func (t Task) underDone() bool {
+// UnderDone reports whether the task stands under a heading that is just "Done" or "Completed".
+func (t Task) UnderDone() bool {
 	section, ok := t.Section()
 	return ok && section.done
 }
