@@ -54,7 +54,7 @@ func (a *app) history() (shared.HistoryOutput, error) {
 		undone[entry.Undoes] = true
 		history.Changes = append(history.Changes, shared.HistoryChange{
 			Time:    entry.Time.Local().Format(time.RFC3339),
-			Who:     cmp.Or(entry.ActorName, entry.Actor, "unknown"),
+			Who:     cmp.Or(entry.ActorName, "unnamed client"),
 			Summary: entry.Summary,
 			Undone:  undone[entry.ID],
 		})

@@ -19,12 +19,13 @@ type Service struct {
 
 	mu       sync.Mutex
 	parsed   map[string]*todo.Doc // the version last seen, by path
+	written  map[string]struct{}  // the lists changed by this process
 	watchers map[*watch]struct{}
 }
 
 // New touches no file.
 func New(ws *workspace.Workspace) *Service {
-	return &Service{workspace: ws, parsed: map[string]*todo.Doc{}, watchers: map[*watch]struct{}{}}
+	return &Service{workspace: ws, parsed: map[string]*todo.Doc{}, written: map[string]struct{}{}, watchers: map[*watch]struct{}{}}
 }
 
 // Workspace says which lists there are.

@@ -3,8 +3,10 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
@@ -21,6 +23,9 @@ func (s *Service) History(file string) ([]store.Entry, error) {
 
 // Undo takes back the actor's last change, or the file's newest where the actor has none left.
 func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
+	if req.File == "" {
+		req.File = s.lastChangedBy(req.Actor)
+	}
 	return s.write(ctx, req, func(view View) (proposal, error) {
 		entries, err := store.JournalFor(view.List.Path).Entries()
 		if err != nil {
@@ -44,6 +49,21 @@ func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
 		}
 		return proposal{change, summary, &entry}, nil
 	})
+}
+
+// lastChangedBy names the list with the actor's newest standing change, among those that this process wrote, or none.
+func (s *Service) lastChangedBy(actor Actor) (file string) {
+	s.mu.Lock()
+	written := slices.Collect(maps.Keys(s.written))
+	s.mu.Unlock()
+	var newest time.Time
+	for _, list := range written {
+		entries, _ := s.History(list) // one that cannot be read has nothing to undo
+		if entry, _ := lastStanding(entries, actor); entry.Actor == actor.ID && entry.Time.After(newest) {
+			file, newest = list, entry.Time
+		}
+	}
+	return file
 }
 
 // lastStanding picks among the changes that are no undo and have not been undone.

@@ -137,5 +137,8 @@ func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, 
 		return View{}, err
 	}
 	s.remember(view.List, view.Doc)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.written[view.List.Link] = struct{}{}
 	return view, nil
 }

@@ -119,6 +119,11 @@ func (w *Workspace) listOfFolder(roots []root, dir string) string {
 	if index := slices.IndexFunc(roots, isDir); index == 0 || index > 0 && !filepath.IsAbs(w.config.File) {
 		return w.defaultPath(dir)
 	}
+	for _, name := range []string{DefaultName, "tasks.md"} {
+		if link, err := spelling(filepath.Join(dir, name)); err != nil || isFile(link) {
+			return filepath.Join(dir, name)
+		}
+	}
 	return filepath.Join(dir, DefaultName)
 }
 
