@@ -2,6 +2,8 @@ package merge
 
 import (
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"ticklist/server/internal/todo"
 )
 
 // name is what a heading or an item is known by, wherever it stands.
@@ -44,6 +46,25 @@ func match(was, now *outline) {
 
 	for n := now.root; n != nil; n = n.next {
 		markStaying(n)
+	}
+	doubtRepeats(after)
+}
+
+// doubtRepeats marks an open task that may be a new one, where the side also has a finished copy that base lacks.
+func doubtRepeats(tasks []*node) {
+	finished := map[name]*node{}
+	for _, n := range tasks {
+		inNewTask := n.parent.kind == item && n.parent.entry[base] == nil
+		if n.status == todo.Done && n.entry[base] == nil && !inNewTask {
+			finished[nameOf(n)] = n
+		}
+	}
+	for _, n := range tasks {
+		if twin := finished[nameOf(n)]; twin != nil && n.status != todo.Done && n.entry[base] != nil {
+			next := n.sibling(1)
+			endsList := next == nil || next.some().kind != item
+			n.doubtful = n.doubtful || endsList || !n.stays || n.parent == twin.parent
+		}
 	}
 }
 

@@ -10,8 +10,6 @@ package merge
 import (
 	"bytes"
 	"errors"
-
-	"ticklist/server/internal/todo"
 )
 
 // ErrTangled means that the changes cannot be told apart by task, as when each
@@ -52,38 +50,10 @@ func Lists(baseData, ourData, theirData []byte, markerSize int) (Result, error) 
 		return Result{Data: ourData}, nil
 	}
 	whole := [3][]byte{baseData, ourData, theirData}
-	result, err := mergeLines(whole, markerSize)
-	if errors.Is(err, ErrTangled) || err == nil && result.ProseConflicts > 0 {
-		if apart, ok := mergeAboveFooter(whole, markerSize); ok {
-			return apart, nil
-		}
+	if result, ok := mergeAboveFooter(whole, markerSize); ok {
+		return result, nil
 	}
-	return result, err
-}
-
-// mergeAboveFooter is for a footer that seems to have moved, because it is read as part of the last section.
-func mergeAboveFooter(whole [3][]byte, markerSize int) (Result, bool) {
-	var bodies [3][]byte
-	var footers [3]string
-	for s, data := range whole {
-		if bodies[s], footers[s] = cutFooter(data); footers[s] == "" {
-			return Result{}, false
-		}
-	}
-	footer, ok := pick(footers[base], footers[ours], footers[theirs])
-	result, err := mergeLines(bodies, markerSize)
-	result.Data = append(result.Data, footer...)
-	_, readBack := cutFooter(result.Data)
-	return result, ok && err == nil && (readBack == footer || result.Conflicts() > 0)
-}
-
-func cutFooter(data []byte) (body []byte, footer string) {
-	doc, err := todo.Parse(data)
-	if err != nil {
-		return data, ""
-	}
-	start := doc.FooterStart()
-	return data[:start], string(data[start:])
+	return mergeLines(whole, markerSize)
 }
 
 func mergeLines(texts [3][]byte, markerSize int) (Result, error) {

@@ -100,6 +100,18 @@ func TestFirstSubtasksTakeOurIndent(t *testing.T) {
 	}
 }
 
+func TestATaskAddedAgainTakesNoTickInSilence(t *testing.T) {
+	for _, c := range [][3]string{
+		{"- [ ] a\n- [ ] b\n", "- [ ] a\n- [x] b\n- [ ] b\n", "- [ ] a\n- [x] b\n"},
+		{"- [ ] p\n  - [ ] b\n  - [ ] c\n", "- [ ] p\n  - [ ] c\n  - [ ] b\n# v1\n- [x] b\n", "- [ ] p\n  - [x] b\n  - [ ] c\n"},
+		{"# A\n- [x] b\n# B\n- [ ] b\n", "# A\n- [x] b\n# B\n# C\n- [ ] b\n# v1\n- [x] b\n", "# A\n- [x] b\n# B\n- [x] b\n"},
+	} {
+		if got := mustMerge(t, c[0], c[1], c[2]); !strings.Contains(string(got.Data), "[ ] b") {
+			t.Errorf("the open task is gone from:\n%s", got.Data)
+		}
+	}
+}
+
 func TestTangled(t *testing.T) {
 	for name, c := range map[string][3]string{
 		"each moved under the other": {"- [ ] a\n- [ ] b\n", "- [ ] a\n  - [ ] b\n", "- [ ] b\n  - [ ] a\n"},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"ticklist/server/internal/todo"
 )
 
 const (
@@ -129,6 +131,7 @@ func matchAlike(gone, fresh []*node) {
 }
 
 func words(text string) map[string]bool {
+	text, _ = todo.CutFields(text) // unrelated tasks share tags and priorities
 	set := map[string]bool{}
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isBreak) {
