@@ -37,11 +37,11 @@ func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
 		}
 		var patch todo.Patch
 		if err := json.Unmarshal(entry.Patch, &patch); err != nil {
-			return proposal{}, todo.Refuse("The last change (%s) was too large to record, so it cannot be undone. Restore it from version control.", entry.Summary)
+			return proposal{}, todo.Refuse("The last change to %s (%s) was too large to record, so it cannot be undone. Restore it from version control.", view.List.Name, entry.Summary)
 		}
 		change, err := view.Doc.Apply(patch.Invert())
 		if err != nil || len(change.Edits) == 0 {
-			return proposal{}, cannotUndo(entry, patch)
+			return proposal{}, cannotUndo(view.List.Name, entry, patch)
 		}
 		summary := "Undid: " + entry.Summary
 		if entry.Actor != req.Actor.ID && entry.ActorName != "" && entry.ActorName != req.Actor.Name {
@@ -83,13 +83,13 @@ func lastStanding(entries []store.Entry, actor Actor) (newest store.Entry, found
 	return newest, found
 }
 
-func cannotUndo(entry store.Entry, patch todo.Patch) error {
+func cannotUndo(list string, entry store.Entry, patch todo.Patch) error {
 	const shownBytes = 3000
 	restored, taken := patch.Text()
 	would, text := "restored", restored
 	if restored == "" {
 		would, text = "removed", taken
 	}
-	return todo.Refuse("The last change (%s) cannot be undone cleanly, because its lines have been edited since. Make the change another way. Undo would have %s:\n    %s",
-		entry.Summary, would, strings.ReplaceAll(todo.Shorten(text, shownBytes), "\n", "\n    "))
+	return todo.Refuse("The last change to %s (%s) cannot be undone cleanly, because its lines have been edited since. Make the change another way. Undo would have %s:\n    %s",
+		list, entry.Summary, would, strings.ReplaceAll(todo.Shorten(text, shownBytes), "\n", "\n    "))
 }

@@ -1,7 +1,6 @@
 package todo
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -87,63 +86,6 @@ func (a *Addition) read() ([]shape, error) {
 	}
 	shapes[0].notes = strings.TrimSpace(shapes[0].notes + "\n" + notes)
 	return shapes, nil
-}
-
-func readOutline(outline string) (shapes []shape, heading string, err error) {
-	d, err := Parse(dedentAll([]byte(outline)))
-	if err != nil {
-		return nil, "", err
-	}
-	covered := bomLength(d.src)
-	if len(d.headings) > 0 && skipBlanks(d.src, covered, 0) == d.headings[0].offset() {
-		heading, covered = d.Sections()[0].Title(), d.headings[0].end()
-	}
-	for t := range d.Tasks() {
-		if t.Depth() == 0 {
-			if skipBlanks(d.src, covered, 0) < t.start() {
-				break
-			}
-			covered = t.end()
-		}
-		added, err := t.asNew()
-		if err != nil {
-			return nil, "", err
-		}
-		shapes = append(shapes, added)
-	}
-	if stray := skipBlanks(d.src, covered, 0); stray < len(d.src) {
-		return nil, "", Refuse(`Line %d (%q) is not in a list item. Start each task with "- ", indent its notes, and add each section in a call of its own.`,
-			lineNumber(d.src, stray), Excerpt(string(d.src[stray:lineEnd(d.src, stray)])))
-	}
-	if len(shapes) == 0 {
-		return nil, "", Refuse(`There is no task. Start each one with "- ".`)
-	}
-	return shapes, heading, nil
-}
-
-// asNew is how a task of an outline is to be added: with a box, whether it has one or not.
-func (t Task) asNew() (shape, error) {
-	added := t.shape()
-	if t.Status() == Other {
-		return added, Refuse("Line %d has the mark %s. Use [ ], [/] or [x].", t.Line(), added.mark.box())
-	}
-	added.mark = markFor(t.Status())
-	var err error
-	if added.text, err = cleanName(added.text); err == nil {
-		added.notes, err = cleanNote(added.notes)
-	}
-	return added, err
-}
-
-// dedentAll takes the first line's indentation off every line, as a pasted outline needs.
-func dedentAll(text []byte) []byte {
-	start := skipBlanks(text, 0, 0)
-	margin := text[start : len(text)-len(bytes.TrimLeft(text[start:], " \t"))]
-	var dedented []byte
-	for line := range bytes.Lines(text) {
-		dedented = append(dedented, bytes.TrimPrefix(line, margin)...)
-	}
-	return dedented
 }
 
 // trees splits shapes into the outermost ones, each with its subtasks.

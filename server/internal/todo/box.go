@@ -124,7 +124,7 @@ func resemblesTask(line []byte) bool {
 		return false
 	}
 	line = bytes.TrimLeftFunc(line, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune(">-+*.)•–—"+bom, r)
+		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune(">-+*.)•–—"+bom+"\u200b\u200e\u200f", r)
 	})
 	line, opened := bytes.CutPrefix(line, []byte("["))
 	inside, rest, closed := bytes.Cut(line, []byte("]"))
@@ -136,6 +136,11 @@ func resemblesTask(line []byte) bool {
 		return true
 	}
 	return false
+}
+
+// resemblesHeading reports whether a line starts with two or more "#", which no tag does.
+func resemblesHeading(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("##")) && len(bytes.Trim(line, "# \t\r\n")) > 0
 }
 
 // hasFalseBullet reports whether a line starts with a word processor's bullet, or with a no-break space after a real one.

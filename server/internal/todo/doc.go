@@ -22,6 +22,7 @@ type Doc struct {
 	src  []byte
 	body int // where Markdown starts, after a BOM and front matter
 	structure
+	lostEOL string // in the middle of a move, the line break of lines that are to come back
 
 	// Each index is built by the first question that needs it.
 	totals   lazy[Totals]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Find gives the one task that a keyword names: as an id, a label, the whole
@@ -59,7 +60,7 @@ func (d *Doc) findFor(argument, keyword string) (Task, error) {
 }
 
 func (d *Doc) withLabel(wanted string) []Task {
-	wanted = strings.TrimPrefix(wanted, "id:")
+	wanted = strings.TrimSuffix(strings.TrimPrefix(wanted, "id:"), ".")
 	if !isName(wanted, ".") {
 		return nil
 	}
@@ -91,10 +92,24 @@ func (d *Doc) withWholeText(keyword, wanted string) []Task {
 
 func textHolds(wanted string) func(Task) bool {
 	var folded []byte
-	part := []byte(wanted)
+	holds := partTest(wanted)
 	return func(t Task) bool {
 		folded = appendFolded(folded[:0], t.text())
-		return bytes.Contains(folded, part)
+		return holds(folded)
+	}
+}
+
+// partTest tests folded texts for a part. A tag, owner or label must be whole: "#auth" is not in "#author".
+func partTest(wanted string) func(folded []byte) bool {
+	part, fields := []byte(wanted), readFields(wanted, nil)
+	whole := len(fields) > 0 && (fields[len(fields)-1].kind == tagField || fields[len(fields)-1].isBookkeeping())
+	return func(rest []byte) (found bool) {
+		for {
+			_, rest, found = bytes.Cut(rest, part)
+			if next, _ := utf8.DecodeRune(rest); !found || !whole || !isName(string(next), "") {
+				return found
+			}
+		}
 	}
 }
 

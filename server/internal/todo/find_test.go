@@ -43,12 +43,12 @@ func TestADoubtfulKeywordIsRefusedWithCandidates(t *testing.T) {
 func TestBookkeepingNamesATaskOnlyWhenSpelledOut(t *testing.T) {
 	d := parse(t, "- [ ] Write migration id:write-migration\n- [ ] Deploy needs:write-migration,gone @claude\n"+
 		"- [ ] Ask Claude\n- [ ] Renamed 🆔 old-name ⛔ backups\n")
-	for keyword, line := range map[string]int{"migration": 1, "claude": 3, "@claude": 2, "deploy needs:write": 2, "🆔 old-name": 4} {
+	for keyword, line := range map[string]int{"migration": 1, "claude": 3, "@claude": 2, "deploy needs:write-migration": 2, "🆔 old-name": 4} {
 		if got := find(t, d, keyword).Line(); got != line {
 			t.Errorf("%q found line %d, want %d", keyword, got, line)
 		}
 	}
-	for _, keyword := range []string{"gone", "needs", "old", "backups"} {
+	for _, keyword := range []string{"gone", "needs", "old", "backups", "id:write", "@cl"} {
 		if task, err := d.Find(keyword); err == nil {
 			t.Errorf("%q found %q", keyword, task.Text())
 		}
@@ -127,8 +127,14 @@ func TestTwinsWithNotesKeepTheirIDs(t *testing.T) {
 	if task, err := parse(t, staging+"- [ ] Test\n  canary\n").Find(id); err == nil {
 		t.Errorf("the id of a removed twin found line %d", task.Line())
 	}
-	if got := find(t, parse(t, staging+prod), parse(t, staging+"- [ ] Test\n").Task(1).ID()); got.index != 1 {
-		t.Error("a twin's id did not survive its first note")
+	const bare = "- [ ] Test\n"
+	for _, c := range []struct {
+		before, after string
+		was, now      int
+	}{{bare + bare, bare + prod, 1, 1}, {bare + bare, bare + prod, 0, 0}, {bare + bare, staging + prod, 1, 1}, {bare + prod, prod + bare, 0, 1}} {
+		if got := find(t, parse(t, c.after), parse(t, c.before).Task(c.was).ID()); got.index != c.now {
+			t.Errorf("%+v: found task %d", c, got.index)
+		}
 	}
 }
 
@@ -139,7 +145,7 @@ func TestAMissingLabelIsNoPartOfAnotherTask(t *testing.T) {
 			t.Errorf("%q found %q", keyword, task.Text())
 		}
 	}
-	for keyword, line := range map[string]int{"1.26": 1, "3.0": 4} {
+	for keyword, line := range map[string]int{"1.26": 1, "3.0": 4, "11.2.": 2} {
 		if got := find(t, d, keyword).Line(); got != line {
 			t.Errorf("%q found line %d, want %d", keyword, got, line)
 		}
@@ -154,8 +160,8 @@ func TestSelect(t *testing.T) {
   - [x] finished
   - [ ] child id:c
     about Postgres
-- [/] started
-- [-] dropped
+- [/] started #apis #api/v2
+- [-] dropped #api-docs
 - [ ] waits needs:c
   - [ ] inherits
 - [ ] lost needs:nothing
@@ -174,6 +180,8 @@ func TestSelect(t *testing.T) {
 		{Status: "done"}:                    "finished closed",
 		{Status: "open", Query: "POSTGRES"}: "child",
 		{Status: "all", Query: "ished"}:     "finished",
+		{Query: "#api"}:                     "started",
+		{Query: "@b"}:                       "",
 		{Section: "Plan > Notes"}:           "remark",
 	} {
 		tasks, err := d.Select(filter)

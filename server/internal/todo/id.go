@@ -112,7 +112,7 @@ func (d *Doc) withID(key uint32, suffix string) []Task {
 		return nil
 	}
 	var found []Task
-	// The last two are what a twin's id was before it got a note, and before its twins left.
+	// The last two are what a twin's id was before any got a note, and before the others left.
 	for _, suffixes := range [][]uint64{group.suffixes, group.byPlace, group.byNote} {
 		for i, t := range group.tasks {
 			if suffixes[i] != 0 && spell(suffixes[i], len(suffix)) == suffix {
@@ -149,8 +149,8 @@ type twinIndex struct {
 
 type twinGroup struct {
 	tasks           []Task
-	suffixes        []uint64 // each is one of the next two
-	byPlace, byNote []uint64 // byNote is 0 for a task with no notes
+	suffixes        []uint64
+	byPlace, byNote []uint64 // what they would be without notes, and by notes alone (0 for none)
 	length          int
 }
 
@@ -207,13 +207,25 @@ func newTwinGroup(tasks []Task) *twinGroup {
 			total[group.byNote[i]]++
 		}
 	}
+	unnoted, seenUnnoted := map[uint64]int{}, map[uint64]int{}
 	for i, place := range group.byPlace {
-		if seen[place]++; total[place] > 1 {
-			group.byPlace[i] = hash([]byte(strconv.Itoa(seen[place]) + " of " + strconv.Itoa(total[place]) + " in " + spell(place, maxSuffix)))
+		if total[group.byNote[i]] != 1 {
+			unnoted[place]++
 		}
-		if group.suffixes[i] = group.byPlace[i]; total[place] > 1 && total[group.byNote[i]] == 1 {
+	}
+	for i, place := range group.byPlace {
+		seen[place]++
+		switch {
+		case total[place] == 1:
+			group.suffixes[i] = place
+			continue
+		case total[group.byNote[i]] == 1:
 			group.suffixes[i] = group.byNote[i]
+		default:
+			seenUnnoted[place]++
+			group.suffixes[i] = numbered(seenUnnoted[place], unnoted[place], total[place], place)
 		}
+		group.byPlace[i] = numbered(seen[place], total[place], total[place], place)
 	}
 	if len(tasks) > fewTwins {
 		group.length += suffixStep
@@ -222,6 +234,15 @@ func newTwinGroup(tasks []Task) *twinGroup {
 		group.length += suffixStep
 	}
 	return group
+}
+
+// numbered stands for the nth of some alike twins, among all that are in a place.
+func numbered(nth, alike, all int, place uint64) uint64 {
+	name := strconv.Itoa(nth) + " of " + strconv.Itoa(alike) + " in " + spell(place, maxSuffix)
+	if alike < all {
+		name += " with others"
+	}
+	return hash([]byte(name))
 }
 
 func (g *twinGroup) distinct() bool {

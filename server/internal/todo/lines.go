@@ -69,6 +69,9 @@ func (d *Doc) eolNear(offset int) string {
 	if at < 0 {
 		at = bytes.IndexByte(d.src, '\n')
 	}
+	if at < 0 && d.lostEOL != "" {
+		return d.lostEOL
+	}
 	if at > 0 && d.src[at-1] == '\r' {
 		return "\r\n"
 	}

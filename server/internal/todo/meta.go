@@ -93,7 +93,8 @@ func withField(text string, kind fieldKind, word string) string {
 func withWord(text, word string) string {
 	at := len(text)
 	for _, f := range slices.Backward(readFields(text, nil)) {
-		if f.kind == wordField {
+		// The first field stays first: a leading ✅ is also a plain task's status.
+		if f.kind == wordField || f.start == 0 && f.kind != anchorField {
 			break
 		}
 		// Obsidian Tasks reads its emoji back from the end of the line.

@@ -1,7 +1,6 @@
 package todo
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -53,9 +52,11 @@ func (w *draft) moveAll(tasks []Task, to destination) (int, error) {
 			tasks[i] = w.doc.Task(t.index)
 		}
 	}
+	eol := w.doc.eolNear(0)
 	if err := w.remove(tasks); err != nil {
 		return 0, err
 	}
+	w.doc.lostEOL = eol
 	at, err := w.insert(entries, to)
 	if err == nil && lentBreak != "" {
 		err = w.try(plan{edits: []Edit{{len(trimEOL(w.doc.src)), len(w.doc.src), ""}}})
@@ -95,30 +96,4 @@ func (t Task) restyled(to style, cautious bool) []string {
 		}
 	}
 	return lines
-}
-
-// Archive moves every top-level task that is done, with all inside it done too, under "Done".
-func (d *Doc) Archive() (Change, error) {
-	finished := slices.Collect(filter(d.siblings(0, d.Len()), func(t Task) bool { return !t.UnderDone() && !some(t.subtree(), notDone) }))
-	w := d.draft()
-	if len(finished) == 0 {
-		return w.finish(), nil
-	}
-	to := newSection("Done")
-	for _, section := range d.Sections() {
-		// A "Done" inside one topic is that topic's, so the outermost one is taken.
-		if section.heading().done && (to.section < 0 || section.Level() < d.Sections()[to.section].Level()) {
-			to.section, to.newSection = section.index, ""
-		}
-	}
-	at, err := w.moveAll(finished, to)
-	if err != nil {
-		return Change{}, err
-	}
-	w.remarks = nil // nobody named the section, so nobody can have meant another
-	indexes := make([]int, len(finished))
-	for i, t := range finished {
-		indexes[i], at = at, at+1+t.Descendants()
-	}
-	return w.finish(indexes...), nil
 }

@@ -91,13 +91,17 @@ func (d *Doc) mainLevel() int {
 	return slices.MinFunc(sections, func(a, b Section) int { return a.Level() - b.Level() }).Level()
 }
 
-// FooterStart is where the last section's content ends, and so where a new last section would go.
+// FooterStart is where the file's footer starts, with the blank lines above it, or else the file's end.
 func (d *Doc) FooterStart() int {
 	from := d.body
 	if len(d.headings) > 0 {
 		from = d.headings[len(d.headings)-1].end()
 	}
-	return d.footerStart(from, len(d.src))
+	start := d.footerStart(from, len(d.src))
+	if start == len(d.src) {
+		return start
+	}
+	return skipBlanksBack(d.src, start, from, 0)
 }
 
 // footerStart is where the content of a stretch of text ends. Below it stand

@@ -119,7 +119,7 @@ func whyIdle(tasks iter.Seq[Task], owner string, sectionNamed bool) string {
 	case left > 0:
 		return "Nothing is ready: " + strings.Join(reasons, "; ") + "."
 	case bullets > 0:
-		return fmt.Sprintf("All done. Plain bullets (%d) are handed out only if you name their section.", bullets)
+		return fmt.Sprintf("All done, but for plain bullets (%d). Name their section to be handed them, or set one to doing.", bullets)
 	}
 	return "All done."
 }

@@ -118,6 +118,9 @@ func TestAdd(t *testing.T) {
 		{"a note stays text", "- [ ] a\n\n# B\n", add(Addition{Name: "x", Notes: "## Head\n- [ ] y\n===\n<!--\n```"}), "- [ ] a\n- [ ] x\n  \\## Head\n  \\- [ ] y\n  \\===\n  \\<!--\n  \\```\n\n# B\n"},
 		{"harmless Markdown in a note", "", add(Addition{Name: "x", Notes: "- one\n\n```sh\n- [ ] y\n```"}), "- [ ] x\n  - one\n\n  ```sh\n  - [ ] y\n  ```\n"},
 		{"an outline", "1. [ ] a\n\t* [ ] b\n", add(Addition{Outline: "  - c\n    - d\n      note\n    - [x] e\n  - f"}), "1. [ ] a\n\t* [ ] b\n2. [ ] c\n\t* [ ] d\n\t  note\n\t* [x] e\n3. [ ] f\n"},
+		{"an outline indented too little", "", add(Addition{Outline: "1. a\n  why\n  - b\n    how\n    - c\n10. d\n   - e"}), "- [ ] a\n  why\n  - [ ] b\n    how\n    - [ ] c\n- [ ] d\n  - [ ] e\n"},
+		{"an outline indented too far", "", add(Addition{Outline: "- [ ] a\n      - [ ] b\n        ```\n        - x\n          y\n        ```\n - [ ] c"}), "- [ ] a\n  - [ ] b\n    ```\n    - x\n      y\n    ```\n- [ ] c\n"},
+		{"an outline with tabs", "", add(Addition{Outline: "-\ta\n\t- b\n\t\t- c\n\t\t\twhy"}), "- [ ] a\n  - [ ] b\n    - [ ] c\n      why\n"},
 		{"an outline with a heading", "", add(Addition{Outline: "# Plan\n1. a\n2. b\n"}), "## Plan\n\n- [ ] a\n- [ ] b\n"},
 	})
 }
@@ -144,7 +147,7 @@ func TestRevise(t *testing.T) {
 		{"a first dependency in Obsidian", "- [ ] paint 🆔 p\n- [ ] wall ^b\n", needs("wall", "p"), "- [ ] paint 🆔 p\n- [ ] wall ⛔ p ^b\n"},
 		{"two fields of dependencies", "- [ ] a id:a\n- [ ] c needs:x #t needs:y\n", needs("c", "a"), "- [ ] a id:a\n- [ ] c #t needs:a\n"},
 		{"an owner after a mention", "- [ ] a @al @cy #x\n", revise("a", owner("bo")), "- [ ] a @al @bo #x\n"},
-		{"a number that is no label", "- [ ] 1.5 hours of review\n", revise("review", Revision{Name: "2 hours"}), "- [ ] 2 hours\n"},
+		{"a number that is no label", "- [ ] 1.5 GB limit\n", revise("limit", Revision{Name: "2 GB limit"}), "- [ ] 2 GB limit\n"},
 		{"a number among labels", "- [ ] 1.5 old\n- [ ] 1.6 b\n", revise("old", Revision{Name: "fresh"}), "- [ ] 1.5 fresh\n- [ ] 1.6 b\n"},
 		{"a status that a move would change", "# A\n- a\n# Done\n- b\n- c\n", revise("b", Revision{Status: "done", Place: Place{Section: "A"}}), "# A\n- a\n- [x] b\n# Done\n- c\n"},
 		{"no dependencies", "- [ ] c needs:x @al\n", revise("c", Revision{Needs: &[]string{}}), "- [ ] c @al\n"},
@@ -177,6 +180,10 @@ func TestRemoveAndArchive(t *testing.T) {
 		{"no heading appears", "Text\n- [ ] x\n---\n", remove("x"), "Text\n\n---\n"},
 		{"archive", "## A\n\n- [x] a\n  note\n- [ ] b\n  - [x] c\n- [x] d\n  - [ ] e\n- [x] f\n\n---\n", (*Doc).Archive, "## A\n\n- [ ] b\n  - [x] c\n- [x] d\n  - [ ] e\n\n## Done\n\n- [x] a\n  note\n- [x] f\n\n---\n"},
 		{"archive into Done", "# Done\n1. [x] a\n# Now\n- [x] b\n- ~~c~~\n- [ ] d\n", (*Doc).Archive, "# Done\n1. [x] a\n2. [x] b\n3. ~~c~~\n# Now\n- [ ] d\n"},
+		{"archive by topic", "# A\n- [x] a\n## Done\n- [x] a0\n# B\n## Now\n- [x] b\n## Done\n- [x] b0\n# C\n- [x] c\n- [ ] d\n", (*Doc).Archive,
+			"# A\n## Done\n- [x] a0\n- [x] a\n# B\n## Now\n## Done\n- [x] b0\n- [x] b\n# C\n- [ ] d\n\n# Done\n- [x] c\n"},
+		{"archive every line", "- [x] a\n- [x] b\n", (*Doc).Archive, "## Done\n\n- [x] a\n- [x] b\n"},
+		{"a move under the only other line", "- [ ] a\n- [ ] b\n", move("a", Place{Parent: "b"}), "- [ ] b\n  - [ ] a\n"},
 		{"nothing to archive", "- [ ] a\n", (*Doc).Archive, "- [ ] a\n"},
 	})
 }
@@ -192,7 +199,7 @@ func TestNext(t *testing.T) {
 	for src, want := range map[string]string{
 		"":                                   "There are no tasks.",
 		"- [x] a\n":                          "All done.",
-		"- [x] a\n# Notes\n- b\n":            "name their section",
+		"- [x] a\n# Notes\n- b\n":            "Name their section",
 		"- [/] a @al id:a\n- [ ] b needs:a":  `"a" is claimed by @al`,
 		"- [/] a id:a\n- [ ] b needs:a\n":    `"b" is blocked by`,
 		"- [ ] b needs:gone\n":               `blocked by "gone", a label that no task has`,

@@ -55,11 +55,13 @@ func (d *Doc) lineProblems() []Problem {
 		malformedBox:   `This box is not read as one. Write "[ ]" or "[x]", then a space.`,
 		strayBox:       `This line is not read as a task. Start it with "- [ ] ", in plain spaces, indented no more than one step past the task above.`,
 		indentedAsCode: "This line is indented so far that it is code, not a task. Indent it less.",
-		insideHTML:     "This line is part of the HTML above it, not a task. Put a blank line between them.",
+		crampedHeading: `This line is not read as a heading. Put a space after the "#" signs.`,
+		insideHTML:     "This line is part of the HTML above it, not a task or a heading. Put a blank line between them.",
 		neverClosed:    "This code fence or comment is never closed, so it hides the tasks below it.",
 	}
 	var problems []Problem
-	if front := d.src[:d.body]; !slices.ContainsFunc(bytes.Split(front, []byte("\n")), startsWithKey) && slices.ContainsFunc(bytes.Split(front, []byte("\n")), resemblesTask) {
+	front := bytes.Split(d.src[:d.body], []byte("\n"))
+	if slices.ContainsFunc(front, resemblesTask) && (!slices.ContainsFunc(front, startsWithKey) || slices.ContainsFunc(front, resemblesHeading)) {
 		problems = append(problems, Problem{Kind: NotATask, Line: 1, Message: "This line opens front matter, which hides the tasks in it. Put a blank line below it, or remove it."})
 	}
 	for _, o := range d.oddities {
@@ -68,6 +70,13 @@ func (d *Doc) lineProblems() []Problem {
 			kind = GitConflict
 		}
 		problems = append(problems, Problem{Kind: kind, Line: int(o.line), Message: messages[o.kind]})
+	}
+	for i := 1; i < len(d.items); i++ {
+		const meantStep = 2
+		if above, it := &d.items[i-1], &d.items[i]; it.marker >= above.marker+meantStep && it.depth == above.depth &&
+			it.quotes == above.quotes && it.start == above.start+above.length {
+			problems = append(problems, Problem{Kind: NotATask, Line: int(it.line), Message: "This task is indented too little to be a subtask. Line it up with the text of the task above."})
+		}
 	}
 	return problems
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Revision is what to change about a task. Empty and nil fields leave that part alone.
@@ -150,16 +148,12 @@ func (t Task) renamed(name string) (string, error) {
 	return name, nil
 }
 
-// isNumbered tells the label of "1.5 Review it" from the number in "1.5 hours of review".
+// isNumbered tells a label from the number in "1.5 GB upload limit", which no other task needs or resembles.
 func (t Task) isNumbered() bool {
 	text := t.text()
 	label := leadingLabel(text)
-	if label == "" {
-		return false
-	}
-	next, _ := utf8.DecodeRuneInString(text[skipSpace(text, wordEnd(text, 0)):])
-	return !isDigit(label[0]) || !unicode.IsLower(next) || t.doc.neededLabels()[label] ||
-		some(t.doc.flagged(hasLabel), func(other Task) bool { return other != t && leadingLabel(other.text()) != "" })
+	return label != "" && (!isDigit(label[0]) || !strings.HasPrefix(text, label+" ") || t.doc.neededLabels()[label] ||
+		some(t.doc.flagged(hasLabel), func(other Task) bool { return other != t && leadingLabel(other.text()) != "" }))
 }
 
 // cleanOwner makes one word of an owner's name.

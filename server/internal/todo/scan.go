@@ -216,6 +216,8 @@ func (s *scanner) inspectProse(node ast.Node, lines []text.Segment, in nesting) 
 			s.notice(start, conflictMarker)
 		} else if resemblesTask(line) || !in.underBox && hasFalseBullet(line) {
 			s.notice(start, strayBox)
+		} else if resemblesHeading(line) && lineStart(s.src, start) == start {
+			s.notice(start, crampedHeading)
 		}
 	}
 }
@@ -241,7 +243,7 @@ func (s *scanner) inspectVerbatim(node ast.Node, end int) {
 	}
 	at := start
 	for line := range bytes.Lines(block) {
-		if resemblesTask(line) {
+		if resemblesTask(line) || kind == insideHTML && resemblesHeading(line) {
 			if kind == neverClosed {
 				at = start
 			}

@@ -24,10 +24,10 @@ func (d *Doc) Select(f Filter) (iter.Seq[Task], error) {
 	}
 	query := fold(f.Query)
 	return func(yield func(Task) bool) {
-		inText := textHolds(query)
+		inText, inNotes := textHolds(query), partTest(query)
 		for _, boxed := range []bool{true, false} {
 			for t := range tasks {
-				if t.Boxed() == boxed && passes(t) && (query == "" || inText(t) || strings.Contains(fold(t.Notes()), query)) && !yield(t) {
+				if t.Boxed() == boxed && passes(t) && (query == "" || inText(t) || inNotes(appendFolded(nil, t.Notes()))) && !yield(t) {
 					return
 				}
 			}

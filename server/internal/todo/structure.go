@@ -73,6 +73,7 @@ const (
 	malformedBox
 	strayBox
 	indentedAsCode
+	crampedHeading
 	insideHTML
 	neverClosed
 )

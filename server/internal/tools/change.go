@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -133,7 +134,7 @@ func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments)
 func (f *front) undo(ctx context.Context, caller mcp.Caller, args undoArguments) (mcp.Result, error) {
 	result, err := f.service.Undo(ctx, request(caller, args.File))
 	if err != nil {
-		return mcp.Result{}, err
+		return mcp.Result{}, errors.New(err.Error()) // it names its list, which need not be the one that file means
 	}
 	return f.changed(result, clip(result.Summary, 2*maxTextBytes), outlined(result.Tasks, "; list-todos shows them")), nil
 }
