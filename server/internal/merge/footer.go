@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"slices"
 
 	"ticklist/server/internal/todo"
 )
@@ -15,7 +16,8 @@ func mergeAboveFooter(whole [3][]byte, markerSize int) (Result, bool) {
 		bodies[s], footers[s], lastTitles[s] = cutFooter(data)
 	}
 	footer, ok := pick(footers[base], footers[ours], footers[theirs])
-	if !ok || footers == [3]string{} || lastTitles[base] == lastTitles[ours] && lastTitles[base] == lastTitles[theirs] {
+	sameLast := len(slices.Compact(lastTitles[:])) == 1
+	if !ok || footers == [3]string{} || sameLast {
 		return Result{}, false
 	}
 	for s, own := range footers {

@@ -212,11 +212,12 @@ func (s *scanner) inspectProse(node ast.Node, lines []text.Segment, in nesting) 
 	for _, segment := range lines {
 		start := s.base + segment.Start
 		line := s.src[start : s.base+segment.Stop]
-		if bytes.HasPrefix(line, []byte("<<<<<<<")) && lineStart(s.src, start) == start {
+		switch {
+		case bytes.HasPrefix(line, []byte("<<<<<<<")) && lineStart(s.src, start) == start:
 			s.notice(start, conflictMarker)
-		} else if resemblesTask(line) || !in.underBox && hasFalseBullet(line) {
+		case resemblesTask(line) || !in.underBox && hasFalseBullet(line):
 			s.notice(start, strayBox)
-		} else if resemblesHeading(line) && lineStart(s.src, start) == start {
+		case resemblesHeading(line) && lineStart(s.src, start) == start:
 			s.notice(start, crampedHeading)
 		}
 	}
