@@ -138,9 +138,9 @@ func resemblesTask(line []byte) bool {
 	return false
 }
 
-// resemblesHeading reports whether a line starts with two or more "#", which no tag does.
+// resemblesHeading reports whether a line starts with "#" signs in a way that no tag does.
 func resemblesHeading(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("##")) && len(bytes.Trim(line, "# \t\r\n")) > 0
+	return bytes.HasPrefix(line, []byte("##")) && len(bytes.Trim(line, "# \t\r\n")) > 0 || bytes.HasPrefix(line, []byte("#\u00a0"))
 }
 
 // hasFalseBullet reports whether a line starts with a word processor's bullet, or with a no-break space after a real one.

@@ -139,6 +139,7 @@ func TestProblemsNameLineAndCause(t *testing.T) {
 	for src, want := range map[string]string{
 		"- [ ] a\n\n-[ ] b\n":                   "3 not-a-task: This line is not read as a task",
 		"- [ ] a\n##Done\n":                     "2 not-a-task: This line is not read as a heading",
+		"#\u00a0Plan\n":                         "1 not-a-task: This line is not read as a heading",
 		"</details>\n## Now\n":                  "2 not-a-task: This line is part of the HTML",
 		"1. [ ] a\n  - [ ] b\n  - [ ] c\n":      "2 not-a-task: This task is indented too little",
 		"10. a\n 9. b\n\ntext\n\n  - c\n#tag\n": "",

@@ -55,7 +55,7 @@ func (d *Doc) lineProblems() []Problem {
 		malformedBox:   `This box is not read as one. Write "[ ]" or "[x]", then a space.`,
 		strayBox:       `This line is not read as a task. Start it with "- [ ] ", in plain spaces, indented no more than one step past the task above.`,
 		indentedAsCode: "This line is indented so far that it is code, not a task. Indent it less.",
-		crampedHeading: `This line is not read as a heading. Put a space after the "#" signs.`,
+		crampedHeading: `This line is not read as a heading. Put a plain space after the "#" signs.`,
 		insideHTML:     "This line is part of the HTML above it, not a task or a heading. Put a blank line between them.",
 		neverClosed:    "This code fence or comment is never closed, so it hides the tasks below it.",
 	}
