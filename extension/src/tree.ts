@@ -8,6 +8,7 @@ import type { Companion } from "./companion";
 
 const viewId = "ticklist.tasks";
 const dragType = `application/vnd.code.tree.${viewId}`;
+const secondLookDelay = 1500;
 
 // Under a row that has no icon, VS Code draws boxes without their indent.
 const icons: Record<string, vscode.ThemeIcon> = {
@@ -54,6 +55,7 @@ class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropC
   private readonly lastRows = new Map<string, TreeNode[]>();
   /** The levels that VS Code has asked for since the last redraw, by their parent's id. */
   private readonly drawn = new Map<string, Promise<TreeNode[]>>();
+  private secondLook: NodeJS.Timeout | undefined;
 
   readonly onDidChangeTreeData = this.stale.event;
   readonly dragMimeTypes = [];
@@ -129,6 +131,13 @@ class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropC
   redraw(): void {
     this.drawn.clear();
     this.stale.fire(undefined);
+    clearTimeout(this.secondLook);
+    this.secondLook = setTimeout(() => void this.repeatLostRedraw(), secondLookDelay);
+  }
+
+  /** Where redraws overlap, VS Code can keep old rows without asking again, or miss that the tree became empty. */
+  private async repeatLostRedraw(): Promise<void> {
+    if (!(await this.drawn.get(""))?.length) this.stale.fire(undefined);
   }
 
   private get hideDone(): boolean {
