@@ -1,9 +1,15 @@
 package merge
 
+import "ticklist/server/internal/todo"
+
 // readsBack reports whether data is the list that was intended. Lines that were
 // sound apart can hide or adopt each other once they stand together.
 func (w *writer) readsBack(data []byte) bool {
-	result, err := readOutline(data, base)
+	doc, err := todo.Parse(data)
+	if err != nil {
+		return false
+	}
+	result, err := readOutline(doc, base)
 	return err == nil && hasShapes(result, w.intended) && !doublesALine(result, w.versions)
 }
 

@@ -9,11 +9,14 @@ import (
 
 // mergeAboveFooter merges a footer apart from the rest. It is read as part of
 // the last section, so it would seem to move when another section becomes the last.
-func mergeAboveFooter(whole [3][]byte, markerSize int) (Result, bool) {
+func mergeAboveFooter(whole [3]*todo.Doc, markerSize int) (Result, bool) {
 	var bodies [3][]byte
 	var footers, lastTitles [3]string
-	for s, data := range whole {
-		bodies[s], footers[s], lastTitles[s] = cutFooter(data)
+	for s, doc := range whole {
+		bodies[s], footers[s] = cutFooter(doc)
+		if sections := doc.Sections(); len(sections) > 0 {
+			lastTitles[s] = sections[len(sections)-1].Title()
+		}
 	}
 	footer, ok := pick(footers[base], footers[ours], footers[theirs])
 	sameLast := len(slices.Compact(lastTitles[:])) == 1
@@ -21,24 +24,29 @@ func mergeAboveFooter(whole [3][]byte, markerSize int) (Result, bool) {
 		return Result{}, false
 	}
 	for s, own := range footers {
-		if own == "" && footers[base] != "" && bytes.Contains(whole[s], []byte(footers[base])) {
+		if own == "" && footers[base] != "" && bytes.Contains(whole[s].Source(), []byte(footers[base])) {
 			return Result{}, false // something was added below it
 		}
 	}
-	result, err := mergeLines(bodies, markerSize)
+	docs, err := parseAll(bodies)
+	if err != nil {
+		return Result{}, false
+	}
+	result, err := mergeLines(docs, markerSize)
 	result.Data = append(result.Data, footer...)
-	_, readBack, _ := cutFooter(result.Data)
-	return result, err == nil && (readBack == footer || result.Conflicts() > 0)
+	return result, err == nil && (result.Conflicts() > 0 || footerOf(result.Data) == footer)
 }
 
-func cutFooter(data []byte) (body []byte, footer, lastTitle string) {
+func cutFooter(doc *todo.Doc) (body []byte, footer string) {
+	start := doc.FooterStart()
+	return doc.Source()[:start], string(doc.Source()[start:])
+}
+
+func footerOf(data []byte) string {
 	doc, err := todo.Parse(data)
 	if err != nil {
-		return data, "", ""
+		return ""
 	}
-	if sections := doc.Sections(); len(sections) > 0 {
-		lastTitle = sections[len(sections)-1].Title()
-	}
-	start := doc.FooterStart()
-	return data[:start], string(data[start:]), lastTitle
+	_, footer := cutFooter(doc)
+	return footer
 }

@@ -61,9 +61,7 @@ func doubtRepeats(tasks []*node) {
 	}
 	for _, n := range tasks {
 		if twin := finished[nameOf(n)]; twin != nil && n.status != todo.Done && n.entry[base] != nil {
-			next := n.sibling(1)
-			endsList := next == nil || next.some().kind != item
-			n.doubtful = n.doubtful || endsList || !n.stays || n.parent == twin.parent
+			n.doubtful = n.doubtful || n.endsList() || !n.stays || n.parent == twin.parent
 		}
 	}
 }

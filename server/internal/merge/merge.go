@@ -10,6 +10,8 @@ package merge
 import (
 	"bytes"
 	"errors"
+
+	"ticklist/server/internal/todo"
 )
 
 // ErrTangled means that the changes cannot be told apart by task, as when each
@@ -49,18 +51,30 @@ func Lists(baseData, ourData, theirData []byte, markerSize int) (Result, error) 
 	case bytes.Equal(baseData, theirData), bytes.Equal(ourData, theirData):
 		return Result{Data: ourData}, nil
 	}
-	whole := [3][]byte{baseData, ourData, theirData}
+	whole, err := parseAll([3][]byte{baseData, ourData, theirData})
+	if err != nil {
+		return Result{}, err
+	}
 	if result, ok := mergeAboveFooter(whole, markerSize); ok {
 		return result, nil
 	}
 	return mergeLines(whole, markerSize)
 }
 
-func mergeLines(texts [3][]byte, markerSize int) (Result, error) {
+func parseAll(texts [3][]byte) (docs [3]*todo.Doc, err error) {
+	for s, text := range texts {
+		if docs[s], err = todo.Parse(text); err != nil {
+			return docs, err
+		}
+	}
+	return docs, nil
+}
+
+func mergeLines(docs [3]*todo.Doc, markerSize int) (Result, error) {
 	var versions [3]*outline
-	for s, data := range texts {
+	for s, doc := range docs {
 		var err error
-		if versions[s], err = readOutline(data, side(s)); err != nil {
+		if versions[s], err = readOutline(doc, side(s)); err != nil {
 			return Result{}, err
 		}
 	}

@@ -55,15 +55,11 @@ type outline struct {
 	openEnd    bool   // no final newline
 }
 
-func readOutline(data []byte, s side) (*outline, error) {
-	doc, err := todo.Parse(data)
-	if err != nil {
-		return nil, err
-	}
+func readOutline(doc *todo.Doc, s side) (*outline, error) {
 	if doc.Conflict() != 0 {
 		return nil, ErrTangled
 	}
-	r := reader{src: string(data), side: s, tasks: map[int]todo.Task{}, levels: map[int]int{}}
+	r := reader{src: string(doc.Source()), side: s, tasks: map[int]todo.Task{}, levels: map[int]int{}}
 	for task := range doc.Tasks() {
 		r.tasks[task.Line()] = task
 	}
@@ -204,6 +200,12 @@ func (n *node) sibling(step int) *entry {
 		return n.parent.kids[i].entry
 	}
 	return nil
+}
+
+// endsList reports whether no item follows n among its siblings.
+func (n *node) endsList() bool {
+	next := n.sibling(1)
+	return next == nil || next.some().kind != item
 }
 
 func isBlank(line string) bool { return strings.Trim(line, " \t>\r\n") == "" }

@@ -81,9 +81,8 @@ func matchByPlace(gone, fresh []*node) {
 		}
 		// Additions land at the end of a list, so there a new text in an old
 		// place proves little. Nor does it where several lines were replaced, or no word is left.
-		next := n.sibling(1)
-		endsList := next == nil || next.some().kind != item || next[base] == nil
-		n.doubtful = !reworded && !kept && (endsList || len(fresh) > 1 || common(before, after) == 0)
+		amongAdditions := n.endsList() || n.sibling(1)[base] == nil
+		n.doubtful = !reworded && !kept && (amongAdditions || len(fresh) > 1 || common(before, after) == 0)
 		link(gone[i], n)
 	}
 }

@@ -5,7 +5,11 @@ import (
 	"strings"
 )
 
-const tabStop = 4
+const (
+	tabStop = 4
+	// nestingStep is the least further indent by which an author means a subtask.
+	nestingStep = 2
+)
 
 func lineStart(src []byte, offset int) int {
 	if above := bytes.LastIndexByte(src[:offset], '\n'); above >= 0 {

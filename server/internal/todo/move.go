@@ -1,8 +1,6 @@
 package todo
 
-import (
-	"strings"
-)
+import "strings"
 
 // move takes a task with all that it holds to a destination, and gives its new index.
 func (w *draft) move(t Task, to destination) (int, error) {

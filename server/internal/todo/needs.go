@@ -12,15 +12,14 @@ type dependencyStyle struct{ label, needs string }
 
 // dependencyStyle follows the task's own fields, or else the list's first, so that Obsidian Tasks can read what is added.
 func (t Task) dependencyStyle() dependencyStyle {
-	linked := t.doc.flagged(hasLabel | hasNeeds)
-	if t.is(hasLabel | hasNeeds) {
-		linked = t.doc.between(t.index, t.index+1)
+	linked := func(t Task) bool { return t.is(hasLabel | hasNeeds) }
+	text := t.text()
+	if model, ok := first(t.doc.Tasks(), linked); ok && !linked(t) {
+		text = model.text()
 	}
-	if model, ok := first(linked, func(Task) bool { return true }); ok {
-		for _, f := range readFields(model.text(), nil) {
-			if (f.kind == labelField || f.kind == needsField) && startsWithEmoji(model.text()[f.start:]) {
-				return dependencyStyle{"🆔 ", "⛔ "}
-			}
+	for _, f := range readFields(text, nil) {
+		if (f.kind == labelField || f.kind == needsField) && startsWithEmoji(text[f.start:]) {
+			return dependencyStyle{"🆔 ", "⛔ "}
 		}
 	}
 	return dependencyStyle{"id:", "needs:"}

@@ -66,7 +66,6 @@ func dedentAll(text []byte) []byte {
 // evenIndents nests each item under the last one that is indented less. Markdown alone would take two spaces
 // under "1." for a sibling, and six under "-" for text.
 func evenIndents(text []byte) []byte {
-	const leastStep = 2
 	type openItem struct{ indent, content, newContent int }
 	var open []openItem
 	var even []byte
@@ -82,7 +81,7 @@ func evenIndents(text []byte) []byte {
 				fence = ""
 			}
 		case marker > 0:
-			for len(open) > 0 && indent < open[len(open)-1].indent+leastStep {
+			for len(open) > 0 && indent < open[len(open)-1].indent+nestingStep {
 				open = open[:len(open)-1]
 			}
 			if shift = -indent; len(open) > 0 {

@@ -72,8 +72,7 @@ func (d *Doc) lineProblems() []Problem {
 		problems = append(problems, Problem{Kind: kind, Line: int(o.line), Message: messages[o.kind]})
 	}
 	for i := 1; i < len(d.items); i++ {
-		const meantStep = 2
-		if above, it := &d.items[i-1], &d.items[i]; it.marker >= above.marker+meantStep && it.depth == above.depth &&
+		if above, it := &d.items[i-1], &d.items[i]; it.marker >= above.marker+nestingStep && it.depth == above.depth &&
 			it.quotes == above.quotes && it.start == above.start+above.length {
 			problems = append(problems, Problem{Kind: NotATask, Line: int(it.line), Message: "This task is indented too little to be a subtask. Line it up with the text of the task above."})
 		}
