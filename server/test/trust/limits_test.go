@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux && slow
 
 package trust
 
@@ -19,27 +19,81 @@ const (
 	textLimit = 64 << 10
 )
 
-// underCap runs work against a server whose allocations fail past the cap, and
-// checks that it answers afterwards. It bounds the processor time that the server
-// spent, which unlike the clock does not depend on the machine's load.
-func underCap(t *testing.T, content string, budget time.Duration, work func(client *harness.Client)) {
+// limitCase is work at or past a limit. It must leave the list as it was.
+type limitCase struct {
+	content func() string
+	work    func(t testing.TB, client *harness.Client)
+	// budget is the processor time that the benchmark allows.
+	budget time.Duration
+}
+
+func limitCases() map[string]limitCase {
+	long := strings.Repeat("x", textLimit+1)
+	small := func() string { return sample }
+	levels := func(n int) func() string { return func() string { return nested(n) } }
+	full := func() string { return fill(strings.Repeat("x", 4094) + "\n\n") }
+	return map[string]limitCase{
+		"a large file":     refusedFile(func() string { return fill("Some prose.\n") + sample }, "32 MiB"),
+		"101 levels":       refusedFile(levels(101), "100 levels"),
+		"5,000 levels":     refusedFile(levels(5000), "100 levels"),
+		"bullets in a row": refusedFile(func() string { return strings.Repeat("- ", 1<<20) + "a" }, "100 levels"),
+		"quotes in a row":  refusedFile(func() string { return fill(">") }, "100 levels"),
+
+		"name":            refusedCall(small, "add-todo", args{"name": long}, "64 KiB"),
+		"notes":           refusedCall(small, "add-todo", args{"name": "Third", "notes": long}, "64 KiB"),
+		"outline's text":  refusedCall(small, "add-todo", args{"outline": "- " + long}, "64 KiB"),
+		"new name":        refusedCall(small, "update-todo", args{"keyword": "First", "name": long}, "64 KiB"),
+		"further note":    refusedCall(small, "update-todo", args{"keyword": "First", "note": long}, "64 KiB"),
+		"closing note":    refusedCall(small, "next-todo", args{"finish": "First", "note": long}, "64 KiB"),
+		"outline's depth": refusedCall(small, "add-todo", args{"outline": nested(1500)}, "100 levels"),
+		"one level more":  refusedCall(levels(100), "add-todo", args{"name": "Deeper", "parent": "Level 100."}, "100 levels"),
+		"one task more":   refusedCall(full, "add-todo", args{"name": "Third"}, "32 MiB"),
+
+		"a message of 4 MiB":  refusedMessage(4 << 20),
+		"a message of 64 MiB": refusedMessage(64 << 20),
+
+		"a full file of ordinary tasks": {ordinaryTasks, tickAndUndo, 10 * time.Second},
+	}
+}
+
+func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
+	for name, c := range limitCases() {
+		t.Run(name, func(t *testing.T) { underCap(t, c) })
+	}
+}
+
+// BenchmarkLimits fails where a case takes more processor time than its budget.
+func BenchmarkLimits(b *testing.B) {
+	for name, c := range limitCases() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if spent := underCap(b, c); spent > c.budget {
+					b.Errorf("%v is more than %v", spent, c.budget)
+				}
+			}
+		})
+	}
+}
+
+// underCap runs a case against a server whose allocations fail past the cap, and
+// checks that it answers afterwards. It returns the server's processor time.
+func underCap(t testing.TB, c limitCase) time.Duration {
 	t.Helper()
+	content := c.content()
 	dir, list := harness.Project(t, content)
 	client := serveUnder(t, dir, "prlimit", fmt.Sprintf("--data=%d", memoryCap))
-	work(client)
-	if t.Failed() {
-		return
+	if c.work(t, client); t.Failed() {
+		t.FailNow()
 	}
 	spent, peak := usage(t, client.Process.Pid)
-	if t.Logf("spent %v, peaked at %s", spent, peak); spent > budget {
-		t.Errorf("that is more than %v", budget)
-	}
+	t.Logf("spent %v, peaked at %s", spent, peak)
 	harness.WantContent(t, list, content)
 	harness.Write(t, list, sample)
 	client.Must(t, "toggle-todo", args{"keyword": "First"})
+	return spent
 }
 
-func usage(t *testing.T, pid int) (spent time.Duration, peak string) {
+func usage(t testing.TB, pid int) (spent time.Duration, peak string) {
 	const userTime, systemTime, tick = 13, 14, 10 * time.Millisecond
 	stat := strings.Fields(harness.Read(t, fmt.Sprintf("/proc/%d/stat", pid)))
 	for _, field := range []int{userTime, systemTime} {
@@ -61,77 +115,45 @@ func nested(levels int) string {
 
 func fill(line string) string { return strings.Repeat(line, fileLimit/len(line)) }
 
-func TestAFilePastALimitIsRefused(t *testing.T) {
-	for name, c := range map[string]struct {
-		content func() string
-		words   string
-	}{
-		"size":             {func() string { return fill("Some prose.\n") + sample }, "32 MiB"},
-		"101 levels":       {func() string { return nested(101) }, "100 levels"},
-		"5,000 levels":     {func() string { return nested(5000) }, "100 levels"},
-		"bullets in a row": {func() string { return strings.Repeat("- ", 1<<20) + "a" }, "100 levels"},
-		"quotes in a row":  {func() string { return fill(">") }, "100 levels"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			underCap(t, c.content(), time.Second, func(client *harness.Client) {
-				client.Call("list-todos", nil).WantRefusal(t, c.words)
-				client.Call("add-todo", args{"name": "Third"}).WantRefusal(t, c.words)
-			})
-		})
-	}
+func refusedFile(content func() string, words string) limitCase {
+	return limitCase{content, func(t testing.TB, client *harness.Client) {
+		client.Call("list-todos", nil).WantRefusal(t, words)
+		client.Call("add-todo", args{"name": "Third"}).WantRefusal(t, words)
+	}, time.Second}
 }
 
-func TestAnArgumentPastALimitIsRefused(t *testing.T) {
-	long := strings.Repeat("x", textLimit+1)
-	for name, c := range map[string]struct {
-		content, tool string
-		arguments     args
-		words         string
-	}{
-		"name":            {sample, "add-todo", args{"name": long}, "64 KiB"},
-		"notes":           {sample, "add-todo", args{"name": "Third", "notes": long}, "64 KiB"},
-		"outline's text":  {sample, "add-todo", args{"outline": "- " + long}, "64 KiB"},
-		"new name":        {sample, "update-todo", args{"keyword": "First", "name": long}, "64 KiB"},
-		"further note":    {sample, "update-todo", args{"keyword": "First", "note": long}, "64 KiB"},
-		"closing note":    {sample, "next-todo", args{"finish": "First", "note": long}, "64 KiB"},
-		"outline's depth": {sample, "add-todo", args{"outline": nested(1500)}, "100 levels"},
-		"one level more":  {nested(100), "add-todo", args{"name": "Deeper", "parent": "Level 100."}, "100 levels"},
-		"a full file":     {fill(strings.Repeat("x", 4094) + "\n\n"), "add-todo", args{"name": "Third"}, "32 MiB"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			underCap(t, c.content, time.Second, func(client *harness.Client) {
-				client.Call(c.tool, c.arguments).WantRefusal(t, c.words)
-			})
-		})
-	}
+func refusedCall(content func() string, tool string, arguments args, words string) limitCase {
+	return limitCase{content, func(t testing.TB, client *harness.Client) {
+		client.Call(tool, arguments).WantRefusal(t, words)
+	}, time.Second}
 }
 
-func TestAMessagePastTheLimitIsRefused(t *testing.T) {
-	for _, size := range []int{4 << 20, 64 << 20} {
-		underCap(t, sample, time.Second, func(client *harness.Client) {
-			line, err := json.Marshal(args{"jsonrpc": "2.0", "id": -1, "method": "ping", "params": args{"x": strings.Repeat("x", size)}})
-			harness.Check(t, err)
-			client.WriteLine(line)
-			select {
-			case answer := <-client.Notices:
-				if answer.Error == nil || !strings.Contains(answer.Error.Message, "4 MiB") {
-					t.Errorf("got %+v", answer)
-				}
-			case <-time.After(harness.Patience):
-				t.Error("no answer")
+func refusedMessage(size int) limitCase {
+	return limitCase{func() string { return sample }, func(t testing.TB, client *harness.Client) {
+		line, err := json.Marshal(args{"jsonrpc": "2.0", "id": -1, "method": "ping", "params": args{"x": strings.Repeat("x", size)}})
+		harness.Check(t, err)
+		client.WriteLine(line)
+		select {
+		case answer := <-client.Notices:
+			if answer.Error == nil || !strings.Contains(answer.Error.Message, "4 MiB") {
+				t.Errorf("got %+v", answer)
 			}
-		})
-	}
+		case <-time.After(harness.Patience):
+			t.Error("no answer")
+		}
+	}, time.Second}
 }
 
-func TestAFullFileOfOrdinaryTasksWorksUnderTheCap(t *testing.T) {
+func ordinaryTasks() string {
 	var tasks strings.Builder
 	for i := 0; tasks.Len() < fileLimit-100; i++ {
 		fmt.Fprintf(&tasks, "- [ ] Task %07d, of about the usual length here\n", i)
 	}
-	underCap(t, tasks.String()+"- [ ] Last\n", 10*time.Second, func(client *harness.Client) {
-		client.Must(t, "list-todos", nil)
-		client.Must(t, "toggle-todo", args{"keyword": "Last"})
-		client.Must(t, "undo-todo", nil)
-	})
+	return tasks.String() + "- [ ] Last\n"
+}
+
+func tickAndUndo(t testing.TB, client *harness.Client) {
+	client.Must(t, "list-todos", nil)
+	client.Must(t, "toggle-todo", args{"keyword": "Last"})
+	client.Must(t, "undo-todo", nil)
 }

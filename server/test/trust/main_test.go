@@ -6,7 +6,6 @@
 package trust
 
 import (
-	"os/exec"
 	"testing"
 
 	"ticklist/server/test/harness"
@@ -17,15 +16,6 @@ type args = harness.Args
 const sample = "# Plan\n\n- [ ] First\n- [ ] Second\n"
 
 func TestMain(m *testing.M) { harness.Main(m) }
-
-// serveUnder starts the server through another program, which must exec it.
-func serveUnder(t *testing.T, dir string, wrapper ...string) *harness.Client {
-	t.Helper()
-	server := harness.Command(dir, t.TempDir(), "--root", dir, "serve")
-	cmd := exec.Command(wrapper[0], append(wrapper[1:], server.Args...)...)
-	cmd.Dir, cmd.Env = server.Dir, server.Env
-	return harness.Connect(t, cmd)
-}
 
 // wantWritesRefused tries each tool that changes a list.
 func wantWritesRefused(t *testing.T, client *harness.Client, file, words string) {
