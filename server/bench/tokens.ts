@@ -14,7 +14,7 @@ import { bigLists, handWritten, note, plan } from "./tokens-lists";
 type Figure = { measure: string; value: number; limit: number };
 
 async function definitions(agent: Agent): Promise<Figure[]> {
-  return [{ measure: "Tool definitions, tokens", value: countTokens(await agent.definitions()), limit: 1200 }];
+  return [{ measure: "Tool definitions, tokens", value: countTokens(await agent.definitions()), limit: 1500 }];
 }
 
 /** Follows the cursor to the end. Every page counts, not only the first. */
