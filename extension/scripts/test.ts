@@ -1,17 +1,19 @@
-// npm test: runs every check and prints a table of results. `npm test -- STEP [FILTER...]` runs one.
+// npm test runs the quick checks, and npm run test:all the slow ones as well. `-- STEP [FILTER...]` runs one step.
 
-import { readdirSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
+import { compileBinary } from "./compile";
 import { checkout, main, need, run } from "./run";
 import { hostTarget } from "./targets";
 import { codeServer, golangciLint, node24 } from "./tools";
-import { packageExtension } from "./vsix";
+import { binaryFolder, packageExtension } from "./vsix";
 
-type Step = (args: string[]) => Promise<void>;
+type Steps = Record<string, (args: string[]) => Promise<void>>;
 
-const steps: Record<string, Step> = {
+/** These need only Go, Node and git. */
+const quick: Steps = {
   async "lint-go"() {
-    await run(await golangciLint(), ["run", "--build-tags=wine"]);
+    await run(await golangciLint(), ["run", "--build-tags=wine,slow"]);
   },
   async "lint-ts"() {
     await run("oxlint", ["--type-aware", "--deny-warnings"]);
@@ -21,16 +23,26 @@ const steps: Record<string, Step> = {
     await run("tsc", []);
   },
   async go(args) {
+    await goTest(args.length > 0 ? args : ["./..."]);
+  },
+  async tokens() {
+    await run("tsx", ["server/bench/tokens.ts"], { env: await binaryEnv() });
+  },
+};
+
+const slow: Steps = {
+  async race(args) {
     need("gcc", "Go's race detector needs a C compiler.");
-    await run("go", ["test", "-race", "-count=1", ...(args.length > 0 ? args : ["./..."])], { env: await builtEnv() });
+    // The tests outside this folder run the built binary, which the detector cannot see into.
+    await goTest(["-race", ...(args.length > 0 ? args : ["./server/internal/..."])]);
+  },
+  async "go-slow"(args) {
+    await goTest(["-tags=slow", ...(args.length > 0 ? args : slowGoTests())]);
   },
   async windows() {
     need("wine", "Install Debian's wine and wine64.");
     need("x86_64-w64-mingw32-gcc", "Install Debian's gcc-mingw-w64-x86-64-win32.");
     await run("go", ["test", "-count=1", "-tags=wine", "./server/test/windows/..."]);
-  },
-  async tokens() {
-    await run("tsx", ["server/bench/tokens.ts"], { env: await builtEnv() });
   },
   async packages() {
     need("unzip", "Install unzip.");
@@ -51,12 +63,33 @@ const steps: Record<string, Step> = {
   },
 };
 
+let compiled: Promise<string> | undefined;
 let packaged: ReturnType<typeof packageExtension> | undefined;
 
-/** The environment that names the packaged extension and its binary, built once for all steps. */
-async function builtEnv(): Promise<NodeJS.ProcessEnv> {
-  const { vsix, binary } = await (packaged ??= packageExtension(hostTarget()));
-  return { ...process.env, TICKLIST_BIN: binary, TICKLIST_VSIX: vsix };
+/** The environment that names the binary, built once for all steps. */
+async function binaryEnv(): Promise<NodeJS.ProcessEnv> {
+  compiled ??= compileBinary(hostTarget(), binaryFolder(hostTarget()));
+  return { ...process.env, TICKLIST_BIN: await compiled };
+}
+
+/** The same, with the packaged extension. */
+async function packagedEnv(): Promise<NodeJS.ProcessEnv> {
+  packaged ??= packageExtension(hostTarget());
+  return { TICKLIST_VSIX: (await packaged).vsix, ...(await binaryEnv()) };
+}
+
+async function goTest(args: string[]): Promise<void> {
+  await run("go", ["test", "-count=1", ...args], { env: await binaryEnv() });
+}
+
+/** The arguments that select the tests in files with the build tag `slow`. The tag alone would repeat all others. */
+function slowGoTests(): string[] {
+  const files = readdirSync(path.join(checkout, "server"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith("_test.go"))
+    .map((file) => ({ file, source: readFileSync(path.join(checkout, "server", file), "utf8") }))
+    .filter(({ source }) => /^\/\/go:build .*\bslow\b/m.test(source));
+  const names = files.flatMap(({ source }) => source.match(/(?<=^func )(Test|Fuzz)\w+/gm) ?? []);
+  return [`-run=^(${names.join("|")})$`, ...new Set(files.map(({ file }) => `./server/${path.dirname(file)}`))];
 }
 
 /**
@@ -74,7 +107,7 @@ async function runOffline(folder: string, args: string[]): Promise<void> {
   const unshare = need("unshare", "These tests need Linux, with util-linux.");
   need("ip", "Install iproute2.");
   const node = await node24();
-  const env = await builtEnv();
+  const env = await packagedEnv();
   const namespace = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-root-user"];
   const tests = [node, "--import=tsx", "--test", "--test-reporter=spec", "--test-concurrency=1", ...flags, ...files];
   await run(unshare, [...namespace, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...tests], {
@@ -82,11 +115,20 @@ async function runOffline(folder: string, args: string[]): Promise<void> {
   });
 }
 
+/** A step's name means that step under either command, and "slow" means all that `npm test` leaves out. */
+function choose(name: string | undefined, all: boolean): Steps {
+  const steps = { ...quick, ...slow };
+  if (name === undefined) return all ? steps : quick;
+  if (name === "slow") return slow;
+  const step = steps[name];
+  if (!step) throw new Error(`There is no step "${name}". Choose from: ${Object.keys(steps).join(", ")}.`);
+  return { [name]: step };
+}
+
 main(async () => {
-  const [only, ...args] = process.argv.slice(2);
-  const chosen = Object.entries(steps).filter(([name]) => only === undefined || name === only);
-  if (chosen.length === 0)
-    throw new Error(`There is no step "${only}". Choose from: ${Object.keys(steps).join(", ")}.`);
+  const all = process.argv[2] === "--all";
+  const [only, ...args] = process.argv.slice(all ? 3 : 2);
+  const chosen = Object.entries(choose(only, all));
   need("go", "Install Go 1.26 or later.");
 
   const results: string[] = [];
