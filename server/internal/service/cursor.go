@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"ticklist/server/internal/match"
 	"ticklist/server/internal/todo"
 )
 
@@ -80,9 +81,10 @@ func (p *Pager) resume(view View, filter todo.Filter, cursor string) (walk, erro
 		copy(w.shown, earlier.shown)
 		return w, nil
 	}
-	for before, after := range todo.Match(earlier.doc, w.doc) {
-		if after >= 0 {
-			w.shown[after] = earlier.shown[before]
+	pairs := match.Tasks(earlier.doc, w.doc)
+	for task := range w.doc.Tasks() {
+		if was, ok := pairs.Before(task); ok {
+			w.shown[task.Index()] = earlier.shown[was.Index()]
 		}
 	}
 	return w, nil

@@ -17,8 +17,9 @@ var mayImport = map[string][]string{
 	"cli":       {"tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
 	"tools":     {"mcp", "service", "workspace", "todo", "shared"},
 	"lsp":       {"service", "companion", "workspace", "todo", "shared"},
-	"service":   {"companion", "workspace", "store", "todo", "shared"},
-	"merge":     {"todo"},
+	"service":   {"companion", "workspace", "store", "match", "todo", "shared"},
+	"merge":     {"match", "todo"},
+	"match":     {"todo"},
 	"companion": {}, "mcp": {}, "samples": {}, "store": {}, "todo": {}, "workspace": {},
 }
 
