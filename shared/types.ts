@@ -159,6 +159,80 @@ export type NextOutput = {
   warnings?: string[];
 };
 
+/** ReportOutput is what `ticklist report --json` prints. */
+export type ReportOutput = {
+  file: string;
+  /** Since is in RFC 3339 form. */
+  since: string;
+  /** Source is git or journal. */
+  source: string;
+  finished: ReportTask[];
+  dropped: ReportTask[];
+  added: ReportTask[];
+  /** Doing and Waiting are all that stand so now, whenever they came to. */
+  doing: ReportTask[];
+  waiting: ReportTask[];
+  warnings?: string[];
+};
+
+/** ReportTask is a task as it stands where the change was made. */
+export type ReportTask = Task & {
+  /** Title is its text in plain words, and Note its last note. */
+  title: string;
+  note: string;
+  /** Branch is set for a change that is not merged here. */
+  branch?: string;
+  /** Who is the task's owner, or else who made the change. */
+  who?: string;
+  commit?: string;
+  /** Time is in RFC 3339 form. */
+  time?: string;
+};
+
+/** StatusOutput is the whole picture of one list across a repository. It is what `ticklist status --json` prints, and what the editor's overview draws. */
+export type StatusOutput = {
+  file: string;
+  /** Branch is the one checked out here, or empty without git. */
+  branch: string;
+  done: number;
+  total: number;
+  /** Waiting are the questions for a person. */
+  waiting: StatusTask[];
+  /** Answered are open tasks with an owner and a note, as a question is once it has its answer. */
+  answered: StatusTask[];
+  doing: StatusTask[];
+  /** Unmerged are done or dropped on another branch, and not here. */
+  unmerged: StatusTask[];
+  overdue: StatusTask[];
+  /** Next are the first few of the tasks that are ready, and Ready counts them all. */
+  next: StatusTask[];
+  ready: number;
+  /** Warnings say what could not be seen. */
+  warnings?: string[];
+};
+
+/** StatusTask is a task as this list has it, with how it stands where it is being worked on. */
+export type StatusTask = Task & {
+  /** Title is its text in plain words. */
+  title: string;
+  /** Foreign is true if only the other branch has the task. Its id and line are then those there. */
+  foreign: boolean;
+  /** Holder is its owner where it is being worked on. */
+  holder: string;
+  /** Branch is where that is, this one included. */
+  branch: string;
+  /** Worktree is the folder of the other worktree that has it, and Path the list there. */
+  worktree?: string;
+  path?: string;
+  /** Note is its last note there: the question, or the answer. */
+  note: string;
+  /** Since is when it came to stand so, in RFC 3339 form, where that is known. */
+  since?: string;
+  /** Quiet marks a claim with no sign of work for a day. Free is the command that frees it. */
+  quiet: boolean;
+  free?: string[];
+};
+
 /** Target names a list, or a section or task in it. Every request that acts on one takes it. */
 export type Target = {
   /** File is the list's absolute path. Empty means the default list. */
