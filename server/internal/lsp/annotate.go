@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"ticklist/server/internal/todo"
 	"ticklist/shared"
@@ -22,19 +21,19 @@ type page struct {
 	mapper
 }
 
-func (b *buffer) page() (page, error) {
-	doc, err := b.parsed()
+func (o *openList) page() (page, error) {
+	doc, err := o.buffer.Doc()
 	if err != nil {
 		return page{}, err
 	}
-	return page{b.list.Link, doc, newMapper(doc.Source())}, nil
+	return page{o.list.Link, doc, newMapper(doc.Source())}, nil
 }
 
 // inDocument answers null for a document that is not a list, or cannot be read, which a diagnostic then says.
 func inDocument[Item any](s *server, items func(page, documentParams) []Item) func(context.Context, documentParams) ([]Item, error) {
 	return func(_ context.Context, params documentParams) ([]Item, error) {
-		if b := s.buffer(params.TextDocument.URI); b != nil {
-			if p, err := b.page(); err == nil {
+		if o := s.opened(params.TextDocument.URI); o != nil {
+			if p, err := o.page(); err == nil {
 				return items(p, params), nil
 			}
 		}
@@ -71,44 +70,14 @@ func hints(p page, params documentParams) []inlayHint {
 	return hints
 }
 
-// completions offers the other tasks' labels where the cursor ends "needs:" or "needs:a,".
-func completions(p page, params documentParams) []completionItem {
-	cursor := p.offset(params.Position)
-	line := p.position(cursor).Line
-	before := string(p.text[p.lines[line]:cursor])
-	listed, isNeeds := strings.CutPrefix(before[strings.LastIndexAny(before, " \t")+1:], "needs:")
-	own, inTask := p.doc.TaskAt(line + 1)
-	if !isNeeds || !inTask {
-		return nil
-	}
-	labels := strings.Split(listed, ",")
-	typed := textRange{p.position(cursor - len(labels[len(labels)-1])), p.position(cursor)}
-	offered := map[string]bool{}
-	for _, label := range labels[:len(labels)-1] {
-		offered[label] = true
-	}
-
-	const referenceKind = 18
-	var items []completionItem
-	for task := range p.doc.Tasks() {
-		for _, label := range task.Meta().Labels {
-			if task != own && !offered[label] {
-				offered[label] = true
-				items = append(items, completionItem{label, referenceKind, todo.Shorten(task.Title(), longestLabel), textEdit{typed, label}})
-			}
-		}
-	}
-	return items
-}
-
 // publishDiagnostics sends only what differs from the last time.
 func (s *server) publishDiagnostics() {
 	current := map[string][]diagnostic{}
 	for uri := range s.underlined {
 		current[uri] = []diagnostic{}
 	}
-	for _, b := range s.openBuffers() {
-		current[b.uri] = b.diagnostics()
+	for _, o := range s.openLists() {
+		current[o.uri] = o.diagnostics()
 	}
 	for uri, found := range current {
 		if !slices.Equal(found, s.underlined[uri]) {
@@ -121,8 +90,8 @@ func (s *server) publishDiagnostics() {
 	s.underlined = current
 }
 
-func (b *buffer) diagnostics() []diagnostic {
-	p, err := b.page()
+func (o *openList) diagnostics() []diagnostic {
+	p, err := o.page()
 	if err != nil {
 		return []diagnostic{{Severity: severityWarning, Source: "Ticklist", Message: err.Error()}}
 	}

@@ -276,7 +276,7 @@ func TestReopenedUnsavedTextIsNotTakenAsDiscarded(t *testing.T) {
 		e.notify("textDocument/didClose", documentParams{TextDocument: e.document()})
 		e.notify("textDocument/didOpen", documentParams{TextDocument: reopened})
 	})
-	time.Sleep(reopenDelay + 2*settleDelay)
+	time.Sleep(2 * reopenDelay)
 	e.do(func() { e.reportDirty(true) })
 	equal(t, "the messages", read(e, func() string { return fmt.Sprint(e.messages) }), "[]")
 

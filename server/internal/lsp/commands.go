@@ -55,7 +55,7 @@ func (s *server) onTask(act func(context.Context, subject) (shared.CommandResult
 
 // done redraws after a failure too, as the row that was acted on may be out of date.
 func (s *server) done(result service.Result, err error) (shared.CommandResult, error) {
-	s.redraw.request()
+	s.redraw.Request()
 	return shared.CommandResult{Message: inert(result.Summary)}, err
 }
 

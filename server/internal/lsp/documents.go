@@ -6,114 +6,121 @@ import (
 	"slices"
 	"time"
 
+	"ticklist/server/internal/buffer"
 	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
 
-const (
-	// Long enough for the events of one save or one revert to arrive together.
-	settleDelay = 100 * time.Millisecond
-	// A document closes and opens again, with its unsaved text, when its language is changed.
-	reopenDelay = 500 * time.Millisecond
-)
+// A document closes and opens again, with its unsaved text, when its language is changed.
+const reopenDelay = 500 * time.Millisecond
 
-// buffer returns nil for a document that is not an open list.
-func (s *server) buffer(uri string) *buffer {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.buffers[uri]
+// An openList is a list's document. It is its buffer's way to the editor.
+type openList struct {
+	server *server
+	uri    string
+	list   workspace.List
+	buffer *buffer.Buffer
 }
 
-func (s *server) openBuffers() []*buffer {
+// opened returns nil for a document that is not an open list.
+func (s *server) opened(uri string) *openList {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Collect(maps.Values(s.buffers))
+	return s.open[uri]
+}
+
+func (s *server) openLists() []*openList {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.open))
 }
 
 func (s *server) didOpen(params documentParams) {
 	opened := params.TextDocument
 	path, ok := pathOf(opened.URI)
-	if !ok || s.buffer(opened.URI) != nil {
+	if !ok || s.opened(opened.URI) != nil {
 		return
 	}
 	list, err := s.service.Workspace().Resolve(path)
 	if err != nil {
 		return
 	}
-	b := &buffer{server: s, uri: opened.URI, list: list, turn: make(chan struct{}, 1), changed: make(chan struct{})}
-	b.settle = &throttle{delay: settleDelay, job: b.reconcile}
-	b.update(func() {
-		b.setText([]byte(opened.Text), opened.Version)
-		b.recall()
-	})
+	s.service.Follow(list)
+	o := &openList{server: s, uri: opened.URI, list: list}
+	o.buffer = buffer.Open(s.ctx, buffer.Config{
+		Path: list.Path, Name: list.Name, Key: o.uri, Storage: s.options.Storage, Process: s.editor,
+		ReportsUnsaved: s.options.ReportsUnsaved, Shared: s.enabled(shareUnsaved), Editor: o,
+	}, []byte(opened.Text), opened.Version)
 	s.mu.Lock()
-	s.buffers[b.uri] = b
+	s.open[o.uri] = o
 	s.mu.Unlock()
-	s.rediscover.request()
+	s.rediscover.Request()
 }
 
 func (s *server) didChange(params documentParams) {
-	if b := s.buffer(params.TextDocument.URI); b != nil {
-		b.update(func() { b.setText(applyChanges(b.text, params.ContentChanges), params.TextDocument.Version) })
+	if o := s.opened(params.TextDocument.URI); o != nil {
+		o.buffer.Change(params.TextDocument.Version, func(text []byte) []byte { return applyChanges(text, params.ContentChanges) })
 	}
 }
 
 func (s *server) didChangeUnsaved(params shared.UnsavedParams) {
-	if b := s.buffer(params.URI); b != nil {
-		b.update(func() { b.modified = params.Unsaved })
+	if o := s.opened(params.URI); o != nil {
+		o.buffer.SetUnsaved(params.Unsaved)
 	}
 }
 
-// willSave returns no edits, as it makes its own through the versioned path.
+// willSave returns no edits, as the buffer makes its own through the versioned path.
 func (s *server) willSave(_ context.Context, params documentParams) ([]textEdit, error) {
-	if b := s.buffer(params.TextDocument.URI); b != nil && s.enabled(shareUnsaved) {
-		b.willSave()
+	if o := s.opened(params.TextDocument.URI); o != nil && s.enabled(shareUnsaved) {
+		o.buffer.WillSave()
 	}
 	return []textEdit{}, nil
 }
 
 func (s *server) didSave(params documentParams) {
-	if b := s.buffer(params.TextDocument.URI); b != nil {
-		b.didSave()
+	if o := s.opened(params.TextDocument.URI); o != nil {
+		o.buffer.DidSave()
 	}
 }
 
 func (s *server) didClose(params documentParams) {
-	b := s.buffer(params.TextDocument.URI)
-	if b == nil {
+	o := s.opened(params.TextDocument.URI)
+	if o == nil {
 		return
 	}
 	s.mu.Lock()
-	delete(s.buffers, b.uri)
+	delete(s.open, o.uri)
 	s.mu.Unlock()
-	b.update(func() { b.closed = true })
+	o.buffer.Close()
 	time.AfterFunc(reopenDelay, func() {
-		if s.ctx.Err() != nil || s.buffer(b.uri) != nil {
-			return // The next buffer of this document recalls its changes.
+		// Otherwise the next buffer of this document recalls its changes.
+		if s.ctx.Err() == nil && s.opened(o.uri) == nil {
+			o.buffer.Discard()
 		}
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		b.offerDiscarded()
-		b.forget()
 	})
 }
 
 func (s *server) fileChanged(list workspace.List) {
-	for _, b := range s.openBuffers() {
-		if b.list.Path == list.Path {
-			b.settle.request()
+	for _, o := range s.openLists() {
+		if o.list.Path == list.Path {
+			o.buffer.FileChanged()
 		}
 	}
-	s.redraw.request()
+	s.redraw.Request()
 }
 
-// leave lets go of the buffer as the companion ends. What it knows of an unsaved one is kept for the next.
-func (b *buffer) leave() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !b.unsaved() && len(b.memory.Changes) == 0 {
-		b.forget()
+func (o *openList) Edit(text []byte, version int, edits []buffer.Edit) (bool, error) {
+	converted, valid := newMapper(text).textEdits(edits)
+	if !valid {
+		return false, nil
 	}
-	b.closed = true
-	b.claim()
+	var params applyEditParams
+	params.Edit.DocumentChanges = []documentEdit{{document{URI: o.uri, Version: version}, converted}}
+	var result applyEditResult
+	err := o.server.conn.Call(o.server.ctx, "workspace/applyEdit", params, &result)
+	return result.Applied, err
 }
+
+func (o *openList) Warn(message string) { o.server.warn(message) }
+
+func (o *openList) Changed() { o.server.redrawSoon.Request() }

@@ -18,11 +18,11 @@ import (
 // discover finds the workspace's lists again. An open one counts even beyond the bounds of the search.
 func (s *server) discover() (changed bool) {
 	lists := s.service.Workspace().Discover()
-	buffers := s.openBuffers()
-	slices.SortFunc(buffers, func(a, b *buffer) int { return strings.Compare(a.uri, b.uri) })
-	for _, b := range buffers {
-		if !slices.ContainsFunc(lists, func(list workspace.List) bool { return list.Path == b.list.Path }) {
-			lists = append(lists, b.list)
+	open := s.openLists()
+	slices.SortFunc(open, func(a, b *openList) int { return strings.Compare(a.uri, b.uri) })
+	for _, o := range open {
+		if !slices.ContainsFunc(lists, func(list workspace.List) bool { return list.Path == o.list.Path }) {
+			lists = append(lists, o.list)
 		}
 	}
 	s.mu.Lock()
@@ -43,7 +43,7 @@ func (s *server) keepDiscovering() {
 		}
 		started := time.Now()
 		if s.discover() {
-			s.redraw.request()
+			s.redraw.Request()
 		}
 		rest = min(max(shortestRest, 100*time.Since(started)), longestRest)
 	}
@@ -64,10 +64,10 @@ func (s *server) didChangeFiles(events fileEvents) {
 	for _, event := range events.Changes {
 		path, _ := pathOf(event.URI)
 		if !slices.ContainsFunc(s.knownLists(), func(list workspace.List) bool { return list.Link == path }) {
-			s.rediscover.request()
+			s.rediscover.Request()
 		}
 	}
-	s.redraw.request()
+	s.redraw.Request()
 }
 
 // read returns a list as the person sees it, and spares this editor's own buffers the way through the socket.
@@ -76,12 +76,9 @@ func (s *server) read(ctx context.Context, file string) (service.View, error) {
 	if err != nil {
 		return service.View{}, err
 	}
-	for _, b := range s.openBuffers() {
-		b.mu.Lock()
-		unsaved := b.unsaved()
-		b.mu.Unlock()
-		if unsaved && b.list.Path == list.Path {
-			doc, err := b.parsed()
+	for _, o := range s.openLists() {
+		if o.list.Path == list.Path && o.buffer.Unsaved() {
+			doc, err := o.buffer.Doc()
 			return service.View{List: list, Doc: doc, Exists: true}, err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"ticklist/server/internal/companion"
+	"ticklist/server/internal/buffer"
 )
 
 // mapper is the one place where byte offsets and LSP's lines and UTF-16 columns are converted.
@@ -68,7 +68,7 @@ func (m mapper) lineRange(number int) textRange {
 }
 
 // textEdits returns false for edits that overlap or leave the text.
-func (m mapper) textEdits(edits []companion.Edit) ([]textEdit, bool) {
+func (m mapper) textEdits(edits []buffer.Edit) ([]textEdit, bool) {
 	converted, end := make([]textEdit, len(edits)), 0
 	for i, edit := range edits {
 		if edit.Start < end || edit.End < edit.Start || edit.End > len(m.text) {
@@ -90,14 +90,4 @@ func applyChanges(text []byte, changes []contentChange) []byte {
 		text = slices.Concat(text[:start], []byte(change.Text), text[max(start, end):])
 	}
 	return text
-}
-
-// plain removes what an editor hides or evens out when it loads a file: the BOM and the kinds of line end.
-// No position changes by it.
-func plain(text []byte) []byte {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if !bytes.Contains(text, []byte("\r")) {
-		return text
-	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }

@@ -1,5 +1,5 @@
-// Package lsp is the editor's companion, `ticklist lsp`. It knows the editor's buffers, lends the unsaved ones to
-// other Ticklist processes, and works out all that the editor draws: tree, status, lenses, hints and diagnostics.
+// Package lsp is the editor's companion, `ticklist lsp`. It speaks the protocol for package buffer, and words all that
+// the editor draws: tree, status, lenses, hints and diagnostics.
 //
 // It must never write a list itself, which is the service's job, and never know MCP or how VS Code draws things.
 package lsp
@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"log"
 	"os"
@@ -20,8 +19,9 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"ticklist/server/internal/companion"
+	"ticklist/server/internal/buffer"
 	"ticklist/server/internal/service"
+	"ticklist/server/internal/throttle"
 	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
@@ -41,7 +41,6 @@ type server struct {
 	ctx     context.Context
 	service *service.Service
 	methods map[string]method
-	seed    maphash.Seed
 	// conn, editor and options are set by initialize, before anything else runs.
 	conn    *jsonrpc2.Conn
 	editor  int
@@ -50,13 +49,13 @@ type server struct {
 	shutDown bool
 	exit     context.CancelCauseFunc
 
-	redraw, rediscover *throttle
+	redraw, rediscover *throttle.Throttle
 	// redrawSoon is for keystrokes: the editor draws the tree on the thread that takes them.
-	redrawSoon *throttle
+	redrawSoon *throttle.Throttle
 
-	mu      sync.Mutex
-	buffers map[string]*buffer // by URI
-	lists   []workspace.List
+	mu    sync.Mutex
+	open  map[string]*openList // by URI
+	lists []workspace.List
 	// underlined are the documents that have diagnostics, with what was last sent. Only a redraw uses it.
 	underlined map[string][]diagnostic
 }
@@ -68,15 +67,15 @@ var errAbrupt = errors.New("the editor sent exit before shutdown")
 func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Service) error {
 	ctx, exit := context.WithCancelCause(ctx)
 	defer exit(nil)
-	s := &server{ctx: ctx, exit: exit, service: lists, seed: maphash.MakeSeed(), buffers: map[string]*buffer{}}
-	s.redraw = &throttle{delay: 100 * time.Millisecond, job: s.announce}
-	s.redrawSoon = &throttle{delay: 300 * time.Millisecond, job: s.redraw.request}
-	s.rediscover = &throttle{delay: 50 * time.Millisecond, job: func() {
+	s := &server{ctx: ctx, exit: exit, service: lists, open: map[string]*openList{}}
+	s.redraw = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: s.announce}
+	s.redrawSoon = &throttle.Throttle{Delay: 300 * time.Millisecond, Job: s.redraw.Request}
+	s.rediscover = &throttle.Throttle{Delay: 50 * time.Millisecond, Job: func() {
 		s.discover()
-		s.redraw.request()
+		s.redraw.Request()
 	}}
 	s.methods = map[string]method{
-		"initialized":                     notification(func(struct{}) { s.redraw.request() }),
+		"initialized":                     notification(func(struct{}) { s.redraw.Request() }),
 		"workspace/didChangeWatchedFiles": notification(s.didChangeFiles),
 		"textDocument/didOpen":            notification(s.didOpen),
 		"textDocument/didChange":          notification(s.didChange),
@@ -100,8 +99,8 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 	}
 
 	<-jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), s).DisconnectNotify()
-	for _, b := range s.openBuffers() {
-		b.leave()
+	for _, o := range s.openLists() {
+		o.buffer.Leave()
 	}
 	if errors.Is(context.Cause(ctx), errAbrupt) {
 		return errAbrupt
@@ -201,7 +200,7 @@ type initializeParams struct {
 
 func (s *server) initialize(_ context.Context, params initializeParams) (any, error) {
 	s.editor, s.options = os.Getppid(), params.Options
-	companion.Sweep(s.editor)
+	buffer.Sweep(s.editor)
 	s.discover()
 	go s.keepDiscovering()
 	s.service.Watch(s.ctx, s.fileChanged)

@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
-	"time"
 
-	"ticklist/server/internal/companion"
+	"ticklist/server/internal/buffer"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
@@ -27,18 +25,18 @@ const (
 
 // load reads a list afresh: an editor's unsaved buffer where there is one, and else the file.
 func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error) {
-	buffer, err := companion.Find(ctx, list.Path)
+	remote, err := buffer.Find(ctx, list.Path)
 	switch {
-	case errors.Is(err, companion.ErrSilent):
+	case errors.Is(err, buffer.ErrSilent):
 		return s.bypass(ctx, list)
 	case err != nil:
 		return loaded{}, err
-	case buffer == nil:
+	case remote == nil:
 		return s.loadFile(list)
 	}
-	doc, err := s.parse(list, buffer.Data)
-	view := View{List: list, Doc: doc, Exists: true, Modified: buffer.Modified, Notice: NoticeUnsaved}
-	return loaded{View: view, buffer: buffer, via: viaBuffer}, err
+	doc, err := s.parse(list, remote.Data)
+	view := View{List: list, Doc: doc, Exists: true, Modified: remote.Modified, Notice: NoticeUnsaved}
+	return loaded{View: view, buffer: remote, via: viaBuffer}, err
 }
 
 // bypass reads the file in spite of an unsaved buffer. The companion brings what is written there into the buffer.
@@ -57,15 +55,15 @@ func (l loaded) explain(err error) error {
 }
 
 func commitToBuffer(ctx context.Context, current loaded, proposed proposal, entry store.Entry) error {
-	edits := make([]companion.Edit, len(proposed.Edits))
+	edits := make([]buffer.Edit, len(proposed.Edits))
 	for i, edit := range proposed.Edits {
-		edits[i] = companion.Edit(edit)
+		edits[i] = buffer.Edit(edit)
 	}
-	return current.buffer.Apply(ctx, edits, companion.Receipt{Summary: entry.Summary, Patch: entry.Patch})
+	return current.buffer.Apply(ctx, edits, buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch})
 }
 
 // Reapply makes a change again that went with a discarded buffer.
-func (s *Service) Reapply(ctx context.Context, req Request, receipt companion.Receipt) (Result, error) {
+func (s *Service) Reapply(ctx context.Context, req Request, receipt buffer.Receipt) (Result, error) {
 	var patch todo.Patch
 	if err := json.Unmarshal(receipt.Patch, &patch); err != nil {
 		return Result{}, err
@@ -76,13 +74,5 @@ func (s *Service) Reapply(ctx context.Context, req Request, receipt companion.Re
 	})
 }
 
-// Saved gives the file itself, whatever an editor holds, and watches it from then on. It is for the companion.
-func (s *Service) Saved(list workspace.List) (store.Snapshot, error) {
-	s.cover(list)
-	return s.readFile(list)
-}
-
-// Backdate sets the file's time, for a companion whose editor is about to save over changes that it has taken in.
-func (s *Service) Backdate(list workspace.List, modified time.Time) error {
-	return os.Chtimes(list.Path, time.Time{}, modified)
-}
+// Follow has Watch cover a list that is open in an editor.
+func (s *Service) Follow(list workspace.List) { s.cover(list) }

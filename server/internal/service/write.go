@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"ticklist/server/internal/companion"
+	"ticklist/server/internal/buffer"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
@@ -16,7 +16,7 @@ import (
 type loaded struct {
 	View
 	disk   store.Snapshot
-	buffer *companion.Buffer // in place of disk, where an editor holds unsaved changes
+	buffer *buffer.Remote // in place of disk, where an editor holds unsaved changes
 	via    string
 }
 
@@ -73,10 +73,10 @@ func (s *Service) write(ctx context.Context, req Request, op operation) (Result,
 		result, err := s.attempt(ctx, lock, current, req.Actor, op)
 		late := time.Now().After(deadline)
 		switch {
-		case errors.Is(err, companion.ErrSilent), errors.Is(err, companion.ErrChanged) && late:
+		case errors.Is(err, buffer.ErrSilent), errors.Is(err, buffer.ErrChanged) && late:
 			// A change that may have reached the buffer must not be tried there again.
 			load, deadline = s.bypass, time.Now().Add(raceTimeout)
-		case errors.Is(err, companion.ErrChanged), errors.Is(err, store.ErrChanged) && !late:
+		case errors.Is(err, buffer.ErrChanged), errors.Is(err, store.ErrChanged) && !late:
 		default:
 			return result, current.explain(err)
 		}
@@ -115,7 +115,7 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	return result, nil
 }
 
-// commit makes a proposal the list's content, or fails with store's or companion's ErrChanged if current is out of date.
+// commit makes a proposal the list's content, or fails with store's or buffer's ErrChanged if current is out of date.
 func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (View, error) {
 	view, text := current.View, proposed.After.Source()
 	view.Doc, view.Modified = proposed.After, time.Now()

@@ -14,13 +14,14 @@ import (
 )
 
 var mayImport = map[string][]string{
-	"cli":       {"tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
-	"tools":     {"mcp", "service", "workspace", "todo", "shared"},
-	"lsp":       {"service", "companion", "workspace", "todo", "shared"},
-	"service":   {"companion", "workspace", "store", "match", "todo", "shared"},
-	"merge":     {"match", "todo"},
-	"match":     {"todo"},
-	"companion": {}, "mcp": {}, "samples": {}, "store": {}, "todo": {}, "workspace": {},
+	"cli":      {"tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
+	"tools":    {"mcp", "service", "workspace", "todo", "shared"},
+	"lsp":      {"service", "buffer", "throttle", "workspace", "todo", "shared"},
+	"service":  {"buffer", "workspace", "store", "match", "todo", "shared"},
+	"merge":    {"match", "todo"},
+	"match":    {"todo"},
+	"buffer":   {"store", "throttle", "todo"},
+	"throttle": {}, "mcp": {}, "samples": {}, "store": {}, "todo": {}, "workspace": {},
 }
 
 // onlyIn confines libraries, by the start of their path, to the packages whose job they serve.
@@ -31,7 +32,7 @@ var onlyIn = map[string][]string{
 	"github.com/spf13/cobra":          {"cli"},
 	"github.com/modelcontextprotocol": {},
 	"net/http":                        {"mcp"},
-	"os":                              {"cli", "lsp", "service", "companion", "samples", "store", "workspace"},
+	"os":                              {"cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
 }
 
 func TestImportsRunDownward(t *testing.T) {

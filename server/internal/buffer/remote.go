@@ -1,4 +1,4 @@
-package companion
+package buffer
 
 import (
 	"context"
@@ -11,15 +11,15 @@ import (
 
 var errUnreached = errors.New("nothing listens")
 
-// Buffer is an editor's unsaved text, as it was when Find read it.
-type Buffer struct {
+// Remote is an editor's unsaved text, as it was when Find read it.
+type Remote struct {
 	Text
 	claim claim
 }
 
 // Find reads the unsaved buffer of the list, which is named by its path after symlinks.
 // It returns nil where no editor holds one, and ErrSilent where one does and does not answer.
-func Find(ctx context.Context, list string) (*Buffer, error) {
+func Find(ctx context.Context, list string) (*Remote, error) {
 	path := claimPath(list)
 	for {
 		held, ok := readClaim(path)
@@ -35,7 +35,7 @@ func Find(ctx context.Context, list string) (*Buffer, error) {
 		case err == nil && answer.Text == nil:
 			return nil, nil
 		case err == nil:
-			return &Buffer{Text: *answer.Text, claim: held}, nil
+			return &Remote{Text: *answer.Text, claim: held}, nil
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case !held.stands(path):
@@ -51,9 +51,9 @@ func Find(ctx context.Context, list string) (*Buffer, error) {
 
 // Apply makes the edits in the editor, if its buffer is still the one that was read.
 // It fails with ErrChanged or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
-func (b *Buffer) Apply(ctx context.Context, edits []Edit, receipt Receipt) error {
-	change := &Change{Version: b.Version, Edits: edits, Receipt: receipt}
-	answer, err := b.claim.exchange(context.WithoutCancel(ctx), Patience, change)
+func (r *Remote) Apply(ctx context.Context, edits []Edit, receipt Receipt) error {
+	change := &Change{Version: r.Version, Edits: edits, Receipt: receipt}
+	answer, err := r.claim.exchange(context.WithoutCancel(ctx), Patience, change)
 	switch {
 	case err != nil && !errors.Is(err, errUnreached):
 		return ErrSilent

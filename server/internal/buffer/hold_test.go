@@ -1,4 +1,4 @@
-package companion
+package buffer
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// memory is an editor that appends the text of each edit.
-type memory struct {
+// appender is an editor that appends the text of each edit.
+type appender struct {
 	mu   sync.Mutex
 	text Text
 	hung bool
@@ -21,7 +21,7 @@ type memory struct {
 	asked func(time.Duration) bool
 }
 
-func (m *memory) Read(ctx context.Context) (*Text, error) {
+func (m *appender) Read(ctx context.Context) (*Text, error) {
 	if m.asked != nil {
 		deadline, _ := ctx.Deadline()
 		if !m.asked(time.Until(deadline)) {
@@ -33,7 +33,7 @@ func (m *memory) Read(ctx context.Context) (*Text, error) {
 	return new(m.text), nil
 }
 
-func (m *memory) Apply(ctx context.Context, change Change) (bool, error) {
+func (m *appender) Apply(ctx context.Context, change Change) (bool, error) {
 	if m.hung {
 		<-ctx.Done()
 		return false, ctx.Err()
@@ -59,7 +59,7 @@ func hold(t *testing.T, list string, holder Holder) func() {
 	return release
 }
 
-func find(t *testing.T, list string) *Buffer {
+func find(t *testing.T, list string) *Remote {
 	t.Helper()
 	buffer, err := Find(t.Context(), list)
 	if err != nil {
@@ -71,7 +71,7 @@ func find(t *testing.T, list string) *Buffer {
 // leaveClaim leaves what a killed companion of that editor would.
 func leaveClaim(t *testing.T, list string, editor int) {
 	t.Helper()
-	hold(t, list, &memory{})()
+	hold(t, list, &appender{})()
 	left := claim{Address: address(rand.Text()), Editor: editor}
 	if err := left.write(claimPath(list)); err != nil {
 		t.Fatal(err)
@@ -81,7 +81,7 @@ func leaveClaim(t *testing.T, list string, editor int) {
 
 func TestEditsAreVersioned(t *testing.T) {
 	list := newList()
-	release := hold(t, list, &memory{text: Text{Data: []byte("a"), Version: 7}})
+	release := hold(t, list, &appender{text: Text{Data: []byte("a"), Version: 7}})
 
 	first := find(t, list)
 	if err := first.Apply(t.Context(), []Edit{{Text: "b"}}, Receipt{}); err != nil {
@@ -106,7 +106,7 @@ func TestEditsAreVersioned(t *testing.T) {
 
 func TestFoundWhateverTheEnvironment(t *testing.T) {
 	list := newList()
-	hold(t, list, &memory{})
+	hold(t, list, &appender{})
 	for _, name := range []string{"HOME", "TMPDIR", "XDG_RUNTIME_DIR", "XDG_STATE_HOME", "USERPROFILE", "LOCALAPPDATA"} {
 		t.Setenv(name, filepath.Dir(list))
 	}
@@ -120,8 +120,8 @@ func TestFoundWhateverTheEnvironment(t *testing.T) {
 
 func TestOneEditorHoldsAList(t *testing.T) {
 	list := newList()
-	hold(t, list, &memory{})
-	if _, err := Hold(list, os.Getpid(), &memory{}); !errors.Is(err, ErrHeld) {
+	hold(t, list, &appender{})
+	if _, err := Hold(list, os.Getpid(), &appender{}); !errors.Is(err, ErrHeld) {
 		t.Errorf("got %v, want ErrHeld", err)
 	}
 	Sweep(os.Getpid())
@@ -132,7 +132,7 @@ func TestOneEditorHoldsAList(t *testing.T) {
 
 func TestHungCompanionIsSilent(t *testing.T) {
 	list := newList()
-	hold(t, list, &memory{hung: true})
+	hold(t, list, &appender{hung: true})
 	if err := find(t, list).Apply(t.Context(), []Edit{{}}, Receipt{}); !errors.Is(err, ErrSilent) {
 		t.Errorf("got %v, want ErrSilent", err)
 	}
@@ -140,7 +140,7 @@ func TestHungCompanionIsSilent(t *testing.T) {
 
 func TestPatienceIsShortUntilASilentCompanionAnswers(t *testing.T) {
 	list, waits, answers := newList(), make(chan time.Duration, 1), make(chan bool, 1)
-	hold(t, list, &memory{asked: func(wait time.Duration) bool {
+	hold(t, list, &appender{asked: func(wait time.Duration) bool {
 		waits <- wait
 		return <-answers
 	}})
@@ -157,7 +157,7 @@ func TestPatienceIsShortUntilASilentCompanionAnswers(t *testing.T) {
 
 func TestDeadCompanionIsSilentUntilItsSuccessorComes(t *testing.T) {
 	for name, succeed := range map[string]func(list string){
-		"holding":  func(list string) { hold(t, list, &memory{}) },
+		"holding":  func(list string) { hold(t, list, &appender{}) },
 		"sweeping": func(string) { Sweep(os.Getpid()) },
 	} {
 		list := newList()

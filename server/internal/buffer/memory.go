@@ -1,4 +1,4 @@
-package lsp
+package buffer
 
 import (
 	"crypto/sha256"
@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"ticklist/server/internal/companion"
 )
 
 // memory is what a companion knows of a buffer and the editor cannot tell it. It is kept on disk for the successor
@@ -20,20 +18,20 @@ type memory struct {
 	// Loaded is the file's time when the editor last loaded or saved it.
 	Loaded time.Time `json:"loaded"`
 	// Changes were made through the buffer, and are not saved yet.
-	Changes []companion.Receipt `json:"changes"`
+	Changes []Receipt `json:"changes"`
 }
 
-func (b *buffer) memoryPath() string {
-	sum := sha256.Sum256([]byte(b.uri))
-	return filepath.Join(b.server.options.Storage, hex.EncodeToString(sum[:16])+".json")
+func (b *Buffer) memoryPath() string {
+	sum := sha256.Sum256([]byte(b.Key))
+	return filepath.Join(b.Storage, hex.EncodeToString(sum[:16])+".json")
 }
 
 // recall starts from the file as it is, unless an earlier companion knew better. It needs mu.
-func (b *buffer) recall() {
-	saved, _ := b.server.service.Saved(b.list) // A file that cannot be read is as good as none.
+func (b *Buffer) recall() {
+	saved, _ := b.file() // A file that cannot be read is as good as none.
 	disk := string(plain(saved.Data))
 	b.memory = memory{Base: disk, Loaded: saved.Modified}
-	if b.server.options.Storage == "" {
+	if b.Storage == "" {
 		return
 	}
 	var earlier memory
@@ -46,17 +44,17 @@ func (b *buffer) recall() {
 }
 
 // remember needs mu.
-func (b *buffer) remember() {
-	if b.server.options.Storage == "" || b.closed {
+func (b *Buffer) remember() {
+	if b.Storage == "" || b.closed {
 		return
 	}
 	if err := writeJSON(b.memoryPath(), b.memory); err != nil {
-		log.Printf("a restart will forget the state of %s: %v", b.list.Name, err)
+		log.Printf("a restart will forget the state of %s: %v", b.Name, err)
 	}
 }
 
-func (b *buffer) forget() {
-	if b.server.options.Storage != "" {
+func (b *Buffer) forget() {
+	if b.Storage != "" {
 		_ = os.Remove(b.memoryPath())
 	}
 }

@@ -1,10 +1,8 @@
-package lsp
+package buffer
 
 import (
 	"slices"
 	"strings"
-
-	"ticklist/server/internal/companion"
 )
 
 // rebase returns the edits that bring into a buffer what changed on disk since both were base. All three are plain.
@@ -12,7 +10,7 @@ import (
 // Unlike a merge in git it cannot stop at a conflict, as someone is typing, and half-typed lines are normal. What was
 // typed always stays. A change that the buffer has already is left out, so one whose fate was unknown when a companion
 // died arrives exactly once.
-func rebase(base, disk, buffer string) []companion.Edit {
+func rebase(base, disk, buffer string) []Edit {
 	original := cutLines(base)
 	theirs, ours := align(original, cutLines(disk)), align(original, cutLines(buffer))
 	ours.pairMoved(original)
@@ -97,9 +95,9 @@ func mergeText(was, theirs, ours string) (string, bool) {
 	return was[:first.Start] + first.Text + was[first.End:second.Start] + second.Text + was[second.End:], true
 }
 
-func difference(old, now string) companion.Edit {
+func difference(old, now string) Edit {
 	prefix, suffix := commonEnds(old, now)
-	return companion.Edit{Start: prefix, End: len(old) - suffix, Text: now[prefix : len(now)-suffix]}
+	return Edit{Start: prefix, End: len(old) - suffix, Text: now[prefix : len(now)-suffix]}
 }
 
 // insert puts a line after the lines typed at the same place, unless one of those would become its parent.
@@ -117,13 +115,13 @@ func (r *rewrite) insert(l line) {
 	r.inserted[r.next] = append(r.inserted[r.next], l)
 }
 
-func (r *rewrite) edits(buffer string) []companion.Edit {
-	var edits []companion.Edit
+func (r *rewrite) edits(buffer string) []Edit {
+	var edits []Edit
 	add := func(start, end int, text string) {
 		if last := len(edits) - 1; last >= 0 && edits[last].End == start {
 			edits[last].End, edits[last].Text = end, edits[last].Text+text
 		} else if start != end || text != "" {
-			edits = append(edits, companion.Edit{Start: start, End: end, Text: text})
+			edits = append(edits, Edit{Start: start, End: end, Text: text})
 		}
 	}
 	// Each part is an edit of its own, so that a cursor elsewhere on the line stays where it is.

@@ -1,6 +1,6 @@
 //go:build unix
 
-package companion
+package buffer
 
 import (
 	"os"
@@ -22,7 +22,7 @@ func TestOnlyAPrivateFolderIsUsed(t *testing.T) {
 	})
 
 	list := newList()
-	hold(t, list, &memory{})
+	hold(t, list, &appender{})
 	if info, err := os.Stat(dir); err != nil || info.Mode().Perm() != 0o700 {
 		t.Fatalf("the folder: %v, %v", info, err)
 	}
@@ -36,7 +36,7 @@ func TestOnlyAPrivateFolderIsUsed(t *testing.T) {
 	if find(t, list) != nil {
 		t.Error("a claim in a folder that others can enter was followed")
 	}
-	if _, err := Hold(newList(), os.Getpid(), &memory{}); err == nil || !strings.Contains(err.Error(), "only you") {
+	if _, err := Hold(newList(), os.Getpid(), &appender{}); err == nil || !strings.Contains(err.Error(), "only you") {
 		t.Errorf("holding in a folder that others can enter: %v", err)
 	}
 }

@@ -1,11 +1,4 @@
-// Package companion lets any Ticklist process reach the editor that holds unsaved changes to a list.
-//
-// While a list is unsaved, the editor's companion keeps a claim: a small file, named after the list, in a folder that
-// is private to the user and depends on no environment variable. The claim gives the address of a socket (a named pipe
-// on Windows). With no editor about, looking for one is a single failed open.
-//
-// The package moves bytes and edits. It must never know Markdown, tasks or LSP.
-package companion
+package buffer
 
 import (
 	"encoding/json"

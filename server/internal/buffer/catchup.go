@@ -1,14 +1,15 @@
-package lsp
+package buffer
 
 import (
 	"bytes"
 	"context"
+	"os"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"ticklist/server/internal/companion"
+	"ticklist/server/internal/store"
 )
 
 // The file can change under an unsaved buffer: while the companion is dead or hung, in the moment before the first
@@ -22,8 +23,8 @@ const (
 )
 
 // reconcile runs shortly after any change to the buffer or its file.
-func (b *buffer) reconcile() {
-	ctx, cancel := context.WithTimeout(b.server.ctx, companion.Patience)
+func (b *Buffer) reconcile() {
+	ctx, cancel := context.WithTimeout(b.ctx, Patience)
 	defer cancel()
 	done, err := b.takeTurn(ctx)
 	if err == nil {
@@ -38,7 +39,7 @@ func (b *buffer) reconcile() {
 	}
 	b.claim()
 	if err != nil || time.Now().Before(b.saveEnds) {
-		b.settle.request()
+		b.settle.Request()
 	} else if !b.unsaved() && string(plain(b.text)) == b.memory.Base {
 		// The text counts too: a restored document opens first, and is called unsaved a moment later.
 		b.offerDiscarded()
@@ -46,14 +47,14 @@ func (b *buffer) reconcile() {
 }
 
 // catchUp brings the file's changes into the buffer, if that is unsaved or about to be saved. It needs the turn.
-func (b *buffer) catchUp(ctx context.Context, aboutToSave bool) error {
+func (b *Buffer) catchUp(ctx context.Context, aboutToSave bool) error {
 	for ctx.Err() == nil {
 		b.mu.Lock()
 		disk, behind := b.followDisk()
 		wanted := aboutToSave || b.unsaved() && !time.Now().Before(b.saveEnds)
 		base, text, number := b.memory.Base, b.text, b.version
 		b.mu.Unlock()
-		if !behind || !wanted || !b.server.enabled(shareUnsaved) {
+		if !behind || !wanted || !b.Shared {
 			return nil
 		}
 
@@ -83,16 +84,19 @@ func (b *buffer) catchUp(ctx context.Context, aboutToSave bool) error {
 	return ctx.Err()
 }
 
+// file needs mu.
+func (b *Buffer) file() (store.Snapshot, error) { return store.Read(b.Path, b.text) }
+
 // followDisk notes a file that the editor has loaded or saved, and returns one that it has not seen. It needs mu.
-func (b *buffer) followDisk() (unseen string, found bool) {
-	saved, err := b.server.service.Saved(b.list)
+func (b *Buffer) followDisk() (unseen string, found bool) {
+	saved, err := b.file()
 	disk := plain(saved.Data)
 	if err != nil || b.closed || string(disk) == b.memory.Base {
 		return "", false
 	}
-	sum := b.sum(disk)
+	onDisk := sum(disk)
 	for at, v := range slices.Backward(b.versions) {
-		if v.sum == sum {
+		if v.sum == onDisk {
 			b.versions = b.versions[at:]
 			b.memory.Base, b.memory.Loaded = string(disk), saved.Modified
 			b.remember()
@@ -103,10 +107,10 @@ func (b *buffer) followDisk() (unseen string, found bool) {
 	return string(disk), len(disk) > 0 && utf8.Valid(disk) && !bytes.Contains(disk, []byte{0})
 }
 
-// willSave catches up a last time. The editor would still call the file newer than its buffer and ask which to keep,
+// WillSave catches up a last time. The editor would still call the file newer than its buffer and ask which to keep,
 // so a file whose every change is in the buffer gets back the time at which the editor last saw it.
-func (b *buffer) willSave() {
-	ctx, cancel := context.WithTimeout(b.server.ctx, beforeSave)
+func (b *Buffer) WillSave() {
+	ctx, cancel := context.WithTimeout(b.ctx, beforeSave)
 	defer cancel()
 	if done, err := b.takeTurn(ctx); err == nil {
 		defer done()
@@ -114,14 +118,15 @@ func (b *buffer) willSave() {
 	}
 	b.update(func() {
 		b.saveEnds = time.Now().Add(longestSave)
-		saved, err := b.server.service.Saved(b.list)
+		saved, err := b.file()
 		if err == nil && saved.Modified.After(b.memory.Loaded) && string(plain(saved.Data)) == b.memory.Base {
-			_ = b.server.service.Backdate(b.list, b.memory.Loaded) // Likewise.
+			_ = os.Chtimes(b.Path, time.Time{}, b.memory.Loaded) // Likewise.
 		}
 	})
 }
 
-func (b *buffer) didSave() {
+// DidSave follows a save that succeeded.
+func (b *Buffer) DidSave() {
 	b.update(func() {
 		b.saveEnds, b.memory.Changes = time.Time{}, nil
 		b.followDisk()

@@ -1,4 +1,4 @@
-package lsp
+package buffer
 
 import (
 	"fmt"
@@ -10,11 +10,10 @@ import (
 
 func rebased(t *testing.T, base, disk, buffer string) string {
 	t.Helper()
-	edits, valid := newMapper([]byte(buffer)).textEdits(rebase(base, disk, buffer))
-	if !valid {
-		t.Fatalf("invalid edits: %v", rebase(base, disk, buffer))
+	for _, edit := range slices.Backward(rebase(base, disk, buffer)) {
+		buffer = buffer[:edit.Start] + edit.Text + buffer[edit.End:]
 	}
-	return applyTextEdits(buffer, edits)
+	return buffer
 }
 
 func TestRebase(t *testing.T) {
