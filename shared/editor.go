@@ -1,5 +1,26 @@
 package shared
 
+import "context"
+
+// EditorRequests are what the editor may ask of `ticklist lsp`. AddTo would be the method ticklist/addTo.
+type EditorRequests interface {
+	// Lists gives each folder's own list, and every other that exists.
+	Lists(context.Context, ListsParams) ([]EditorList, error)
+	// Tree gives one level of rows.
+	Tree(context.Context, TreeParams) ([]TreeNode, error)
+	Add(context.Context, AddParams) (CommandResult, error)
+	Toggle(context.Context, ToggleParams) (CommandResult, error)
+	Rename(context.Context, RenameParams) (CommandResult, error)
+	Move(context.Context, MoveParams) (CommandResult, error)
+	// Remove gives as its text what Undo takes.
+	Remove(context.Context, TaskParams) (CommandResult, error)
+	Undo(context.Context, UndoParams) (CommandResult, error)
+	// Text gives a task's title as it is written.
+	Text(context.Context, TaskParams) (CommandResult, error)
+	// Prompt words "Start with Copilot".
+	Prompt(context.Context, TaskParams) (CommandResult, error)
+}
+
 // EditorOptions are the initializationOptions of `ticklist lsp`.
 type EditorOptions struct {
 	// Storage is a folder of this editor window's own, in which the companion keeps what its successor needs.
@@ -43,7 +64,10 @@ type Target struct {
 	Line int `json:"line,omitempty"`
 }
 
-// TreeParams go with the request ticklist/tree, which returns one level of TreeNode.
+// ListsParams are none.
+type ListsParams struct{}
+
+// TreeParams name a level of the tree.
 type TreeParams struct {
 	// Parent is the id of a node. Empty means the top.
 	Parent   string `json:"parent"`
@@ -66,17 +90,43 @@ type TreeNode struct {
 	Expanded bool   `json:"expanded,omitempty"`
 }
 
-// CommandParams go with the requests ticklist/add, toggle, rename, move, remove, undo, text and prompt.
-type CommandParams struct {
+// TaskParams name a task.
+type TaskParams struct {
 	Target Target `json:"target"`
-	// Text is the name to add or rename to, or for undo the token that remove gave.
-	Text string `json:"text,omitempty"`
-	// Done makes toggle set instead of flip.
-	Done *bool `json:"done,omitempty"`
-	// Onto is what a moved task was dropped on.
-	Onto *Target `json:"onto,omitempty"`
-	// Code is what an added task links back to.
+}
+
+// AddParams put a task in a list or section, or under another task.
+type AddParams struct {
+	Target Target `json:"target"`
+	Text   string `json:"text"`
+	// Code is what the task links back to.
 	Code *CodeSelection `json:"code,omitempty"`
+}
+
+// ToggleParams tick or reopen a task.
+type ToggleParams struct {
+	Target Target `json:"target"`
+	// Done sets instead of flips.
+	Done *bool `json:"done,omitempty"`
+}
+
+// RenameParams give a task a new title.
+type RenameParams struct {
+	Target Target `json:"target"`
+	Text   string `json:"text"`
+}
+
+// MoveParams say what a task was dropped on.
+type MoveParams struct {
+	Target Target  `json:"target"`
+	Onto   *Target `json:"onto,omitempty"`
+}
+
+// UndoParams take back one change to a list.
+type UndoParams struct {
+	Target Target `json:"target"`
+	// Text is the token that the change gave.
+	Text string `json:"text,omitempty"`
 }
 
 // CodeSelection is a run of lines in a source file, counted from 1.

@@ -1,5 +1,13 @@
 // Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
 
+/** AddParams put a task in a list or section, or under another task. */
+export type AddParams = {
+  target: Target;
+  text: string;
+  /** Code is what the task links back to. */
+  code?: CodeSelection;
+};
+
 /** ChangeOutput is what a command that changes the list prints with --json. */
 export type ChangeOutput = {
   file: string;
@@ -45,19 +53,6 @@ export type CodeSelection = {
   last: number;
 };
 
-/** CommandParams go with the requests ticklist/add, toggle, rename, move, remove, undo, text and prompt. */
-export type CommandParams = {
-  target: Target;
-  /** Text is the name to add or rename to, or for undo the token that remove gave. */
-  text?: string;
-  /** Done makes toggle set instead of flip. */
-  done?: boolean;
-  /** Onto is what a moved task was dropped on. */
-  onto?: Target;
-  /** Code is what an added task links back to. */
-  code?: CodeSelection;
-};
-
 /** CommandResult answers a command. */
 export type CommandResult = {
   /** Message says what was done, and is safe to show in a notification. */
@@ -91,6 +86,55 @@ export type EditorOptions = {
   reportsUnsaved: boolean;
   /** Off names the features that the user switched off, as their settings are named. */
   off: string[];
+};
+
+/** EditorRequests are what the editor may ask of `ticklist lsp`. AddTo would be the method ticklist/addTo. */
+export type EditorRequests = {
+  /** Lists gives each folder's own list, and every other that exists. */
+  lists: {
+    params: ListsParams;
+    result: EditorList[];
+  };
+  /** Tree gives one level of rows. */
+  tree: {
+    params: TreeParams;
+    result: TreeNode[];
+  };
+  add: {
+    params: AddParams;
+    result: CommandResult;
+  };
+  toggle: {
+    params: ToggleParams;
+    result: CommandResult;
+  };
+  rename: {
+    params: RenameParams;
+    result: CommandResult;
+  };
+  move: {
+    params: MoveParams;
+    result: CommandResult;
+  };
+  /** Remove gives as its text what Undo takes. */
+  remove: {
+    params: TaskParams;
+    result: CommandResult;
+  };
+  undo: {
+    params: UndoParams;
+    result: CommandResult;
+  };
+  /** Text gives a task's title as it is written. */
+  text: {
+    params: TaskParams;
+    result: CommandResult;
+  };
+  /** Prompt words "Start with Copilot". */
+  prompt: {
+    params: TaskParams;
+    result: CommandResult;
+  };
 };
 
 /** EditorStatus goes with the notification ticklist/changed, after any change to any list. */
@@ -140,10 +184,20 @@ export type ListOutput = {
   warnings?: string[];
 };
 
+/** ListsParams are none. */
+export type ListsParams = {
+};
+
 /** MergeOutput is what `ticklist merge --json` prints. */
 export type MergeOutput = {
   file: string;
   conflicts: number;
+};
+
+/** MoveParams say what a task was dropped on. */
+export type MoveParams = {
+  target: Target;
+  onto?: Target;
 };
 
 /** NextOutput is what `ticklist next --json` prints. */
@@ -157,6 +211,12 @@ export type NextOutput = {
   /** Idle says why nothing was claimed. */
   idle?: string;
   warnings?: string[];
+};
+
+/** RenameParams give a task a new title. */
+export type RenameParams = {
+  target: Target;
+  text: string;
 };
 
 /** ReportOutput is what `ticklist report --json` prints. */
@@ -275,6 +335,18 @@ export type Task = {
   ready: boolean;
 };
 
+/** TaskParams name a task. */
+export type TaskParams = {
+  target: Target;
+};
+
+/** ToggleParams tick or reopen a task. */
+export type ToggleParams = {
+  target: Target;
+  /** Done sets instead of flips. */
+  done?: boolean;
+};
+
 /** TreeNode is one row of the tree. All of its strings are plain text. */
 export type TreeNode = {
   /** ID stays the same while the row means the same thing. */
@@ -291,11 +363,18 @@ export type TreeNode = {
   expanded?: boolean;
 };
 
-/** TreeParams go with the request ticklist/tree, which returns one level of TreeNode. */
+/** TreeParams name a level of the tree. */
 export type TreeParams = {
   /** Parent is the id of a node. Empty means the top. */
   parent: string;
   hideDone: boolean;
+};
+
+/** UndoParams take back one change to a list. */
+export type UndoParams = {
+  target: Target;
+  /** Text is the token that the change gave. */
+  text?: string;
 };
 
 /** UnsavedParams go with the notification ticklist/unsaved, which says what LSP does not: whether a buffer is modified. */

@@ -1,21 +1,21 @@
 // The commands of the palette, the tree's menus and the lens. Each asks the user, and leaves the work to the server.
 
 import * as vscode from "vscode";
-import type { CodeSelection, CommandParams, CommandResult, EditorList, Target } from "../../shared/types";
-import type { Companion } from "./companion";
+import type { CodeSelection, Target } from "../../shared/types";
+import type { Companion, Method, Params, Result } from "./companion";
 
 /** What a menu, a key or a lens passes to a command. VS Code passes nothing for a row that it is redrawing. */
 type Subject = { target?: Target } | undefined;
 type Action = (companion: Companion, target: Target) => Promise<void>;
 
 /** Returns undefined after a failure, which it has shown. */
-export async function act(companion: Companion, method: string, params: CommandParams) {
-  return reporting(companion.request<CommandResult>(method, params));
-}
-
-async function reporting<Result>(request: Promise<Result>): Promise<Result | undefined> {
+export async function act<M extends Method>(
+  companion: Companion,
+  method: M,
+  params: Params<M>,
+): Promise<Result<M> | undefined> {
   try {
-    return await request;
+    return await companion.request(method, params);
   } catch (error) {
     void vscode.window.showErrorMessage((error as Error).message);
     return undefined;
@@ -53,7 +53,7 @@ async function add(companion: Companion, place?: Target, code?: CodeSelection, v
 }
 
 async function chooseList(companion: Companion): Promise<Target | undefined> {
-  const lists = await reporting(companion.request<EditorList[]>("lists", {}));
+  const lists = await act(companion, "lists", {});
   if (!lists) return undefined;
   if (lists.length <= 1) return { file: "" };
   const choices = lists.map(({ name, file, exists }) => ({ label: name, description: exists ? "" : "new", file }));

@@ -2,10 +2,14 @@
 
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import type { EditorOptions, EditorStatus } from "../../shared/types";
+import type { EditorOptions, EditorRequests, EditorStatus } from "../../shared/types";
 import { applyEdit } from "./edit";
 import { listSettings, type Launch, type Launcher } from "./launch";
 import { UnsavedText } from "./unsaved";
+
+export type Method = keyof EditorRequests;
+export type Params<M extends Method> = EditorRequests[M]["params"];
+export type Result<M extends Method> = EditorRequests[M]["result"];
 
 /** The settings that switch off something that the server provides. */
 const features = ["shareUnsaved", "codeLens", "headingProgress", "diagnostics", "completion"];
@@ -43,12 +47,12 @@ export class Companion implements vscode.Disposable {
   }
 
   /** Starts the server if need be. Throws an error written for the user where it cannot run. */
-  async request<Result>(method: string, params: object): Promise<Result> {
+  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     this.want();
     const client = await this.client;
     if (!client) throw new Error(this.launcher.whyNone);
     if (client.state === State.Stopped) throw new Error("Ticklist has stopped. Reload the window to start it again.");
-    return client.sendRequest<Result>(`ticklist/${method}`, params);
+    return client.sendRequest<Result<M>>(`ticklist/${method}`, params);
   }
 
   async dispose(): Promise<void> {

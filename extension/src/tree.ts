@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { TreeNode, TreeParams } from "../../shared/types";
+import type { TreeNode } from "../../shared/types";
 import { act } from "./commands";
 import type { Companion } from "./companion";
 
@@ -112,9 +112,8 @@ class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropC
   }
 
   private async rowsUnder(parent: string): Promise<TreeNode[]> {
-    const params: TreeParams = { parent, hideDone: this.hideDone };
     try {
-      this.lastRows.set(parent, await this.companion.request<TreeNode[]>("tree", params));
+      this.lastRows.set(parent, await this.companion.request("tree", { parent, hideDone: this.hideDone }));
     } catch {
       if (this.companion.status.lists.length === 0) return [];
     }

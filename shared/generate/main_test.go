@@ -40,6 +40,10 @@ type Named struct {
 	Name string 'json:"name"' // as in **/name
 }
 
+type Requests interface {
+	FindBox(context.Context, Named) ([]Box, error)
+}
+
 type Box struct {
 	Named
 	Size    Size           'json:"size"'
@@ -82,6 +86,13 @@ export type Box = Named & {
 export type Named = {
   /** as in **\/name */
   name: string;
+};
+
+export type Requests = {
+  findBox: {
+    params: Named;
+    result: Box[];
+  };
 };
 
 /** Size is how big. */

@@ -108,14 +108,46 @@ func (w *wirePackage) convert(expr ast.Expr) *jsonschema.Schema {
 	case *ast.MapType:
 		return &jsonschema.Schema{Type: "object", AdditionalProperties: w.convert(expr.Value)}
 	case *ast.StructType:
-		object := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+		object := newObject()
 		for _, field := range expr.Fields.List {
 			w.addField(object, field)
 		}
 		return object
+	case *ast.InterfaceType:
+		return w.requests(expr)
 	}
 	w.problems = append(w.problems, fmt.Errorf("%s cannot be a wire type", types.ExprString(expr)))
 	return &jsonschema.Schema{}
+}
+
+// requests maps the name of each method(context.Context, Params) (Result, error) to its params and result.
+func (w *wirePackage) requests(declared *ast.InterfaceType) *jsonschema.Schema {
+	all := newObject()
+	for _, method := range declared.Methods.List {
+		signature, ok := method.Type.(*ast.FuncType)
+		if !ok || signature.Params.NumFields() != 2 || signature.Results.NumFields() != 2 {
+			w.problems = append(w.problems, fmt.Errorf("%s cannot be a request", types.ExprString(method.Type)))
+			continue
+		}
+		request, name := newObject(), method.Names[0].Name
+		request.Description = comment(method.Doc)
+		addProperty(request, "params", w.convert(signature.Params.List[1].Type), true)
+		addProperty(request, "result", w.convert(signature.Results.List[0].Type), true)
+		addProperty(all, strings.ToLower(name[:1])+name[1:], request, true)
+	}
+	return all
+}
+
+func newObject() *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+}
+
+func addProperty(object *jsonschema.Schema, name string, property *jsonschema.Schema, required bool) {
+	object.Properties[name] = property
+	object.PropertyOrder = append(object.PropertyOrder, name)
+	if required {
+		object.Required = append(object.Required, name)
+	}
 }
 
 // addField follows encoding/json's rules for names, embedding and omission.
@@ -136,11 +168,7 @@ func (w *wirePackage) addField(object *jsonschema.Schema, field *ast.Field) {
 	add := func(name string) {
 		property := w.convert(fieldType)
 		property.Description = comment(field.Doc, field.Comment)
-		object.Properties[name] = property
-		object.PropertyOrder = append(object.PropertyOrder, name)
-		if !optional {
-			object.Required = append(object.Required, name)
-		}
+		addProperty(object, name, property, !optional)
 	}
 	switch embedded := len(field.Names) == 0; {
 	case embedded && options[0] == "":

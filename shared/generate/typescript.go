@@ -55,7 +55,7 @@ func objectType(s *jsonschema.Schema) string {
 		if !slices.Contains(s.Required, name) {
 			name += "?"
 		}
-		fmt.Fprintf(&out, "%s  %s: %s;\n", docComment("  ", property.Description), name, typeOf(property))
+		fmt.Fprintf(&out, "%s  %s: %s;\n", docComment("  ", property.Description), name, strings.ReplaceAll(typeOf(property), "\n", "\n  "))
 	}
 	return out.String() + "}"
 }

@@ -47,7 +47,7 @@ func lenses(p page, _ documentParams) []codeLens {
 		if !task.Ready("") {
 			continue
 		}
-		subject := shared.CommandParams{Target: shared.Target{File: p.file, Task: task.ID()}}
+		subject := shared.TaskParams{Target: shared.Target{File: p.file, Task: task.ID()}}
 		start := command{"Start with Copilot", "ticklist.startWithCopilot", []any{subject}}
 		if lenses = append(lenses, codeLens{p.lineRange(task.Line() - 1), start}); len(lenses) == mostLenses {
 			break

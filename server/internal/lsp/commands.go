@@ -25,32 +25,19 @@ func taskByID(doc *todo.Doc, id string) (todo.Task, error) {
 	return task, nil
 }
 
-// A subject is the task that a command was given.
-type subject struct {
-	shared.CommandParams
-	view service.View
-	task todo.Task
-}
-
-type commandHandler = func(context.Context, shared.CommandParams) (shared.CommandResult, error)
-
-func (s *server) onTask(act func(context.Context, subject) (shared.CommandResult, error)) commandHandler {
-	return func(ctx context.Context, params shared.CommandParams) (shared.CommandResult, error) {
-		view, err := s.read(ctx, params.Target.File)
-		if err != nil {
-			return shared.CommandResult{}, err
-		}
-		task, found := view.Doc.TaskAt(params.Target.Line)
-		if params.Target.Task != "" {
-			task, err = taskByID(view.Doc, params.Target.Task)
-		} else if !found {
-			err = todo.Refuse("There is no task on this line.")
-		}
-		if err != nil {
-			return shared.CommandResult{}, err
-		}
-		return act(ctx, subject{params, view, task})
+// find gives the task that a target names, and its list.
+func (s *server) find(ctx context.Context, target shared.Target) (todo.Task, service.View, error) {
+	view, err := s.read(ctx, target.File)
+	if err != nil {
+		return todo.Task{}, view, err
 	}
+	task, found := view.Doc.TaskAt(target.Line)
+	if target.Task != "" {
+		task, err = taskByID(view.Doc, target.Task)
+	} else if !found {
+		err = todo.Refuse("There is no task on this line.")
+	}
+	return task, view, err
 }
 
 // done redraws after a failure too, as the row that was acted on may be out of date.
@@ -59,7 +46,7 @@ func (s *server) done(result service.Result, err error) (shared.CommandResult, e
 	return shared.CommandResult{Message: inert(result.Summary)}, err
 }
 
-func (s *server) add(ctx context.Context, params shared.CommandParams) (shared.CommandResult, error) {
+func (s *server) Add(ctx context.Context, params shared.AddParams) (shared.CommandResult, error) {
 	target := params.Target
 	addition := todo.Addition{Name: params.Text, Place: todo.Place{Section: target.Section, Parent: target.Task}}
 	if params.Code != nil {
@@ -87,51 +74,71 @@ func linkTo(code shared.CodeSelection, from string) string {
 	return fmt.Sprintf("[%s:%d](%s)", name, code.First, link.String())
 }
 
-func (s *server) toggle(ctx context.Context, on subject) (shared.CommandResult, error) {
-	return s.done(s.service.Toggle(ctx, request(on.Target.File), on.task.ID(), on.Done))
+func (s *server) Toggle(ctx context.Context, params shared.ToggleParams) (shared.CommandResult, error) {
+	task, _, err := s.find(ctx, params.Target)
+	if err != nil {
+		return shared.CommandResult{}, err
+	}
+	return s.done(s.service.Toggle(ctx, request(params.Target.File), task.ID(), params.Done))
 }
 
-func taskText(_ context.Context, on subject) (shared.CommandResult, error) {
-	return shared.CommandResult{Text: on.task.Title()}, nil
+func (s *server) Text(ctx context.Context, params shared.TaskParams) (shared.CommandResult, error) {
+	task, _, err := s.find(ctx, params.Target)
+	if err != nil {
+		return shared.CommandResult{}, err
+	}
+	return shared.CommandResult{Text: task.Title()}, nil
 }
 
-func (s *server) rename(ctx context.Context, on subject) (shared.CommandResult, error) {
-	return s.done(s.service.Update(ctx, request(on.Target.File), on.task.ID(), todo.Revision{Name: on.Text}))
+func (s *server) Rename(ctx context.Context, params shared.RenameParams) (shared.CommandResult, error) {
+	task, _, err := s.find(ctx, params.Target)
+	if err != nil {
+		return shared.CommandResult{}, err
+	}
+	return s.done(s.service.Update(ctx, request(params.Target.File), task.ID(), todo.Revision{Name: params.Text}))
 }
 
-// remove acts under a name of its own, so that its Undo button takes back the removal, whatever was done since.
-func (s *server) remove(ctx context.Context, on subject) (shared.CommandResult, error) {
-	remover := request(on.Target.File)
+// Remove acts under a name of its own, so that its Undo button takes back the removal, whatever was done since.
+func (s *server) Remove(ctx context.Context, params shared.TaskParams) (shared.CommandResult, error) {
+	task, _, err := s.find(ctx, params.Target)
+	if err != nil {
+		return shared.CommandResult{}, err
+	}
+	remover := request(params.Target.File)
 	remover.Actor.ID += "-" + rand.Text()
-	result, err := s.done(s.service.Remove(ctx, remover, on.task.ID()))
+	result, err := s.done(s.service.Remove(ctx, remover, task.ID()))
 	result.Text = remover.Actor.ID
 	return result, err
 }
 
-func (s *server) undo(ctx context.Context, params shared.CommandParams) (shared.CommandResult, error) {
+func (s *server) Undo(ctx context.Context, params shared.UndoParams) (shared.CommandResult, error) {
 	remover := request(params.Target.File)
 	remover.Actor.ID = params.Text
 	return s.done(s.service.Undo(ctx, remover))
 }
 
-// move gives a dragged task the place of the one that it was dropped on, or the end of a section.
-func (s *server) move(ctx context.Context, on subject) (shared.CommandResult, error) {
-	onto := on.Onto
-	if onto == nil || onto.File != on.Target.File {
+// Move gives a dragged task the place of the one that it was dropped on, or the end of a section.
+func (s *server) Move(ctx context.Context, params shared.MoveParams) (shared.CommandResult, error) {
+	task, view, err := s.find(ctx, params.Target)
+	if err != nil {
+		return shared.CommandResult{}, err
+	}
+	onto := params.Onto
+	if onto == nil || onto.File != params.Target.File {
 		return shared.CommandResult{}, todo.Refuse("A task can only be moved within its own list.")
 	}
 	place := todo.Place{Section: onto.Section}
 	if onto.Task != "" {
-		other, err := taskByID(on.view.Doc, onto.Task)
-		if err != nil || other == on.task {
+		other, err := taskByID(view.Doc, onto.Task)
+		if err != nil || other == task {
 			return shared.CommandResult{}, err
 		}
-		place = placeOf(other, on.task)
+		place = placeOf(other, task)
 	}
 	if place == (todo.Place{}) {
 		return shared.CommandResult{}, nil
 	}
-	return s.done(s.service.Update(ctx, request(on.Target.File), on.task.ID(), todo.Revision{Place: place}))
+	return s.done(s.service.Update(ctx, request(params.Target.File), task.ID(), todo.Revision{Place: place}))
 }
 
 // placeOf is before the other task, or after it for a sibling from above: else a drag down by one would do nothing.

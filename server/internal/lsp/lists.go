@@ -85,8 +85,7 @@ func (s *server) read(ctx context.Context, file string) (service.View, error) {
 	return s.service.Read(ctx, file)
 }
 
-// editorLists gives each folder's own list, and every other that exists.
-func (s *server) editorLists(context.Context, struct{}) ([]shared.EditorList, error) {
+func (s *server) Lists(context.Context, shared.ListsParams) ([]shared.EditorList, error) {
 	lists, own := []shared.EditorList{}, len(s.service.Workspace().Defaults())
 	for i, list := range s.knownLists() {
 		_, err := os.Stat(list.Path)
@@ -116,7 +115,7 @@ func (s *server) announce() {
 
 // status counts the folders' own lists. The others, which are often copies in worktrees, count only in their absence.
 func (s *server) status() shared.EditorStatus {
-	lists, _ := s.editorLists(s.ctx, struct{}{})
+	lists, _ := s.Lists(s.ctx, shared.ListsParams{})
 	own := len(s.service.Workspace().Defaults())
 	var sum progress
 	var lines []string

@@ -11,14 +11,18 @@ import (
 
 const longestQuote = 4000
 
-// prompt words "Start with Copilot". The task goes in a fence that nothing in it can close, so chat shows it as text
+// Prompt words "Start with Copilot". The task goes in a fence that nothing in it can close, so chat shows it as text
 // and the model can tell it from the request.
-func prompt(_ context.Context, on subject) (shared.CommandResult, error) {
-	quote := []string{"file: " + on.view.List.Name, "id: " + on.task.ID(), "task: " + on.task.Text()}
-	for outer, ok := on.task.Parent(); ok; outer, ok = outer.Parent() {
+func (s *server) Prompt(ctx context.Context, params shared.TaskParams) (shared.CommandResult, error) {
+	task, view, err := s.find(ctx, params.Target)
+	if err != nil {
+		return shared.CommandResult{}, err
+	}
+	quote := []string{"file: " + view.List.Name, "id: " + task.ID(), "task: " + task.Text()}
+	for outer, ok := task.Parent(); ok; outer, ok = outer.Parent() {
 		quote = append(quote, "part of: "+outer.Title())
 	}
-	if notes := on.task.Notes(); notes != "" {
+	if notes := task.Notes(); notes != "" {
 		quote = append(quote, "notes: "+notes)
 	}
 	text := todo.Shorten(strings.Join(quote, "\n"), longestQuote)

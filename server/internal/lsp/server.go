@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -86,17 +87,8 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 		"textDocument/inlayHint":          call(inDocument(s, hints)),
 		"textDocument/completion":         call(inDocument(s, completions)),
 		"ticklist/unsaved":                notification(s.didChangeUnsaved),
-		"ticklist/lists":                  call(s.editorLists),
-		"ticklist/tree":                   call(s.tree),
-		"ticklist/add":                    call(s.add),
-		"ticklist/toggle":                 call(s.onTask(s.toggle)),
-		"ticklist/rename":                 call(s.onTask(s.rename)),
-		"ticklist/move":                   call(s.onTask(s.move)),
-		"ticklist/remove":                 call(s.onTask(s.remove)),
-		"ticklist/undo":                   call(s.undo),
-		"ticklist/text":                   call(s.onTask(taskText)),
-		"ticklist/prompt":                 call(s.onTask(prompt)),
 	}
+	maps.Copy(s.methods, editorRequests(s))
 
 	<-jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), s).DisconnectNotify()
 	for _, o := range s.openLists() {
@@ -106,25 +98,6 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 		return errAbrupt
 	}
 	return nil
-}
-
-type method func(context.Context, json.RawMessage) (any, error)
-
-func call[Params, Result any](handle func(context.Context, Params) (Result, error)) method {
-	return func(ctx context.Context, raw json.RawMessage) (any, error) {
-		var params Params
-		if err := json.Unmarshal(raw, &params); err != nil {
-			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()}
-		}
-		return handle(ctx, params)
-	}
-}
-
-func notification[Params any](handle func(Params)) method {
-	return call(func(_ context.Context, params Params) (any, error) {
-		handle(params)
-		return nil, nil
-	})
 }
 
 // Handle takes notifications in order, and requests side by side, as those can wait for the editor's own answer.

@@ -36,10 +36,10 @@ func parseAddress(id string) address {
 	return address{values.Get("f"), values.Get("s"), values.Get("t"), max(from, 0)}
 }
 
-func (s *server) tree(ctx context.Context, params shared.TreeParams) ([]shared.TreeNode, error) {
+func (s *server) Tree(ctx context.Context, params shared.TreeParams) ([]shared.TreeNode, error) {
 	at := parseAddress(params.Parent)
 	if params.Parent == "" {
-		lists, _ := s.editorLists(ctx, struct{}{})
+		lists, _ := s.Lists(ctx, shared.ListsParams{})
 		existing := slices.DeleteFunc(slices.Clone(lists), func(list shared.EditorList) bool { return !list.Exists })
 		if len(s.service.Workspace().Roots()) == 1 || len(existing) == 0 {
 			lists = existing

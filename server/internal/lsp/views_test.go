@@ -57,7 +57,7 @@ func (e *editor) target(label string) shared.Target {
 	return rows[label].Target
 }
 
-func (e *editor) command(name string, params shared.CommandParams) shared.CommandResult {
+func (e *editor) command(name string, params any) shared.CommandResult {
 	e.t.Helper()
 	return ask[shared.CommandResult](e, "ticklist/"+name, params)
 }
@@ -109,7 +109,7 @@ func TestTreeOfSeveralLists(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, picture)
 		}
 	}
-	e.command("add", shared.CommandParams{Target: rows["empty/TODO.md"].Target, Text: "First"})
+	e.command("add", shared.AddParams{Target: rows["empty/TODO.md"].Target, Text: "First"})
 	if e.target("First").File != filepath.Join(empty, "TODO.md") {
 		t.Error("the task did not go to the second folder")
 	}
@@ -211,7 +211,7 @@ func TestCommands(t *testing.T) {
 	e := newEditor(t, list)
 	e.start()
 	move := func(label, onto string) {
-		e.command("move", shared.CommandParams{Target: e.target(label), Onto: new(e.target(onto))})
+		e.command("move", shared.MoveParams{Target: e.target(label), Onto: new(e.target(onto))})
 	}
 	move("One", "Three")
 	equal(t, "the list after a drag down", e.disk(), "- [ ] Two @ada\n- [ ] Three\n- [ ] One\n")
@@ -219,15 +219,15 @@ func TestCommands(t *testing.T) {
 	equal(t, "the list after a drag up", e.disk(), list)
 
 	stale := e.target("Two")
-	e.command("rename", shared.CommandParams{Target: stale, Text: "Second"})
-	if _, err := try[any](e, "ticklist/remove", shared.CommandParams{Target: stale}); err == nil {
+	e.command("rename", shared.RenameParams{Target: stale, Text: "Second"})
+	if _, err := try[any](e, "ticklist/remove", shared.MoveParams{Target: stale}); err == nil {
 		t.Error("a stale row was removed")
 	}
-	removed := e.command("remove", shared.CommandParams{Target: e.target("One")})
-	e.command("toggle", shared.CommandParams{Target: shared.Target{File: e.path(), Line: 2}})
-	e.command("undo", shared.CommandParams{Text: removed.Text})
+	removed := e.command("remove", shared.MoveParams{Target: e.target("One")})
+	e.command("toggle", shared.ToggleParams{Target: shared.Target{File: e.path(), Line: 2}})
+	e.command("undo", shared.UndoParams{Text: removed.Text})
 	code := shared.CodeSelection{File: filepath.Join(e.root, "src", "a (1).go"), First: 3, Last: 5}
-	e.command("add", shared.CommandParams{Text: "Tidy", Code: &code})
+	e.command("add", shared.AddParams{Text: "Tidy", Code: &code})
 	equal(t, "the list", e.disk(),
 		"- [ ] One\n- [ ] Second @ada\n- [x] Three\n- [ ] Tidy\n  [a (1).go:3](src/a%20%281%29.go#L3-L5)\n")
 }
@@ -237,7 +237,7 @@ func TestPromptQuotesTheTask(t *testing.T) {
 	e := opened(t, "- [ ] Outer\n  - [ ] Close ``` it\n    A note\n")
 	target := e.target("Close ``` it")
 	want := "````text\nfile: TODO.md\nid: " + target.Task + "\ntask: Close ``` it\npart of: Outer\nnotes: A note\n````"
-	if got := e.command("prompt", shared.CommandParams{Target: target}).Text; !strings.HasSuffix(got, want) {
+	if got := e.command("prompt", shared.TaskParams{Target: target}).Text; !strings.HasSuffix(got, want) {
 		t.Errorf("the prompt is\n%s", got)
 	}
 }
@@ -248,8 +248,8 @@ func TestBadRequestsAreAnswered(t *testing.T) {
 	for method, params := range map[string]any{
 		"ticklist/nothing": struct{}{},
 		"ticklist/tree":    []int{1},
-		"ticklist/toggle":  shared.CommandParams{Target: shared.Target{Line: 1}},
-		"ticklist/add":     shared.CommandParams{Target: shared.Target{File: "notes.txt"}, Text: "x"},
+		"ticklist/toggle":  shared.ToggleParams{Target: shared.Target{Line: 1}},
+		"ticklist/add":     shared.AddParams{Target: shared.Target{File: "notes.txt"}, Text: "x"},
 	} {
 		if _, err := try[any](e, method, params); err == nil {
 			t.Errorf("%s did not fail", method)
