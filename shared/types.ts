@@ -176,6 +176,19 @@ export type HistoryOutput = {
   changes: HistoryChange[];
 };
 
+/** HostState says how far a host on this machine is set up. */
+export type HostState = {
+  host: string;
+  /** User and Project are each "set up", "incomplete", "not set up" or "unreadable". */
+  user: string;
+  project: string;
+};
+
+/** HostsOutput is what `ticklist setup --json` prints with no host. */
+export type HostsOutput = {
+  hosts: HostState[];
+};
+
 /** ListOutput is what `ticklist list --json` prints. */
 export type ListOutput = {
   file: string;
@@ -247,6 +260,23 @@ export type ReportTask = Task & {
   commit?: string;
   /** Time is in RFC 3339 form. */
   time?: string;
+};
+
+/** SetupFile is one of a host's settings files. */
+export type SetupFile = {
+  file: string;
+  /** Parts are what Ticklist keeps there: server, hooks or both. */
+  parts: string[];
+  /** Changed says whether the file was written, or with --dry-run would be. */
+  changed: boolean;
+};
+
+/** SetupOutput is what `ticklist setup HOST --json` prints. */
+export type SetupOutput = {
+  host: string;
+  files: SetupFile[];
+  /** Approve says what the user must still do in the host. */
+  approve?: string;
 };
 
 /** StatusOutput is the whole picture of one list across a repository. It is what `ticklist status --json` prints, and what the editor's overview draws. */

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticklist/server/internal/setup"
 	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
@@ -85,7 +86,7 @@ func (a *app) setUpGit() (shared.GitSetupOutput, error) {
 // driverCommand falls back on git's own merge. Without that, a removed binary
 // would leave a conflict that has no markers and none of the other side's changes.
 func driverCommand(binary string) string {
-	program := strings.ReplaceAll(quotePOSIX(filepath.ToSlash(binary)), "%", "%%")
+	program := strings.ReplaceAll(setup.QuotePOSIX(filepath.ToSlash(binary)), "%", "%%")
 	return "if test -x " + program + "; then " + program + " merge --marker-size %L %O %A %B; " +
 		"else git merge-file --marker-size %L -L ours -L base -L theirs %A %O %B; fi"
 }

@@ -78,7 +78,7 @@ func newRootCommand(app *app) *cobra.Command {
 		cmd.GroupID = "tasks"
 		root.AddCommand(cmd)
 	}
-	root.AddCommand(newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app), newServeCommand(app), newLSPCommand(app))
+	root.AddCommand(newSetupCommand(app), newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app), newServeCommand(app), newLSPCommand(app))
 	return root
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"os/exec"
-	"strings"
 )
 
 // binaryPath returns how other programs should start this one. The entry on the
@@ -24,21 +23,4 @@ func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-const shellSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
-
-func quotePOSIX(word string) string {
-	if strings.Trim(word, shellSafe) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// quoteWindows quotes for the Command Prompt.
-func quoteWindows(word string) string {
-	if strings.Trim(word, shellSafe+`\`) == "" {
-		return word
-	}
-	return `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
 }

@@ -14,7 +14,8 @@ import (
 )
 
 var mayImport = map[string][]string{
-	"cli":      {"tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
+	"setup":    {"store"},
+	"cli":      {"setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
 	"tools":    {"mcp", "service", "workspace", "todo", "shared"},
 	"lsp":      {"service", "buffer", "throttle", "workspace", "todo", "shared"},
 	"service":  {"buffer", "workspace", "store", "match", "todo", "shared"},
@@ -32,7 +33,7 @@ var onlyIn = map[string][]string{
 	"github.com/spf13/cobra":          {"cli"},
 	"github.com/modelcontextprotocol": {},
 	"net/http":                        {"mcp"},
-	"os":                              {"cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
+	"os":                              {"setup", "cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
 }
 
 func TestImportsRunDownward(t *testing.T) {
