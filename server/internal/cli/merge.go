@@ -55,7 +55,7 @@ func mergeFiles(paths []string, markerSize int) (merge.Result, error) {
 			return merge.Result{}, err
 		}
 	}
-	byTask, err := merge.Lists(versions[0], versions[1], versions[2], markerSize)
+	byTask, err := merge.Lists(versions[0], versions[1], versions[2], merge.Options{MarkerSize: markerSize})
 	if err != nil {
 		return mergeByLine(paths, markerSize)
 	}

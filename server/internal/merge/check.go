@@ -9,7 +9,7 @@ func (w *writer) readsBack(data []byte) bool {
 	if err != nil {
 		return false
 	}
-	result, err := readOutline(doc, base)
+	result, err := readOutline(doc, base, w.typing)
 	return err == nil && hasShapes(result, w.intended) && !doublesALine(result, w.versions)
 }
 
@@ -19,11 +19,11 @@ func hasShapes(result *outline, intended map[int]shape) bool {
 		if n.shape() != item || n.isBlank() {
 			continue
 		}
-		read := shape{-1, n.box != ""}
+		read := shape{-1, n.box != "", n.isTask()}
 		if n.parent.kind == item {
-			read.parent = n.parent.offset
+			read.parent = int(n.parent.offset)
 		}
-		if want, ok := intended[n.offset]; !ok || read != want {
+		if want, ok := intended[int(n.offset)]; !ok || read != want {
 			return false
 		}
 		found++
@@ -38,9 +38,10 @@ func doublesALine(result *outline, versions [3]*outline) bool {
 	copies := map[string][merged + 1]int{}
 	for s, version := range append(versions[:], result) {
 		for n := version.root; n != nil; n = n.next {
-			if counts, inBase := copies[n.key]; n.key != "" && (inBase || side(s) == base) {
+			title := n.title()
+			if counts, inBase := copies[title]; title != "" && (inBase || side(s) == base) {
 				counts[s]++
-				copies[n.key] = counts
+				copies[title] = counts
 			}
 		}
 	}

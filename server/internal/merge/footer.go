@@ -9,7 +9,7 @@ import (
 
 // mergeAboveFooter merges a footer apart from the rest. It is read as part of
 // the last section, so it would seem to move when another section becomes the last.
-func mergeAboveFooter(whole [3]*todo.Doc, markerSize int) (Result, bool) {
+func mergeAboveFooter(whole [3]*todo.Doc, options Options) (Result, bool) {
 	var bodies [3][]byte
 	var footers, lastTitles [3]string
 	for s, doc := range whole {
@@ -32,7 +32,7 @@ func mergeAboveFooter(whole [3]*todo.Doc, markerSize int) (Result, bool) {
 	if err != nil {
 		return Result{}, false
 	}
-	result, err := mergeLines(docs, markerSize)
+	result, err := mergeLines(docs, options)
 	result.Data = append(result.Data, footer...)
 	return result, err == nil && (result.Conflicts() > 0 || footerOf(result.Data) == footer)
 }

@@ -2,46 +2,69 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"ticklist/server/internal/todo"
 )
 
 // wording merges the box and the text of a line. It fails on a true conflict.
-func (e *entry) wording() (string, bool) {
-	our, their := e[ours], e[theirs]
-	if our == nil || their == nil {
-		return e.some().box + e.some().text, true
+func (e *entry) wording() (box, text string, ok bool) {
+	was, our, their := e[base], e[ours], e[theirs]
+	if our == nil || their == nil || our.box == their.box && our.text == their.text {
+		return e.some().box, e.some().text, true
 	}
-	was := e[base]
 	if was == nil {
-		body, _ := todo.CutFields(our.text)
-		was = &node{text: body, status: todo.Open}
-	}
-	if our.box+our.text == their.box+their.text {
-		return our.box + our.text, true
-	}
-	// A tick or a note must not land on what may be another task.
-	for _, n := range []*node{our, their} {
-		twin := e[n.side.other()]
-		if n.doubtful && n.kind == item && (twin.box != was.box || twin.text != was.text || twin.kidsEdited()) {
-			return "", false
+		// Both added it, so each field, and a strike-through, is a change of the side that has it.
+		ourWords, _ := todo.CutFields(our.text)
+		theirWords, _ := todo.CutFields(their.text)
+		if was = (&node{text: ourWords}); len(theirWords) < len(ourWords) {
+			was.text = theirWords
 		}
 	}
 	box, boxOK := mergeBox(was, our, their)
 	text, textOK := mergeText(was.text, our.text, their.text)
-	return box + text, boxOK && textOK
+	return box, text, boxOK && textOK
+}
+
+// A stage is how far a task has come. Those from waiting on are rivals.
+type stage int
+
+const (
+	unknown stage = iota - 1
+	open
+	doing
+	waiting
+	done
+	dropped
+)
+
+func (n *node) stage() stage {
+	switch {
+	case !n.isTask():
+		return open
+	case n.box != "" && strings.HasPrefix(n.text, "~~"):
+		return dropped
+	case n.task().Mark() == "?":
+		return waiting
+	}
+	return map[todo.Status]stage{todo.Open: open, todo.Doing: doing, todo.Done: done, todo.Other: unknown}[n.task().Status()]
 }
 
 // mergeBox lets the side that got further win where both moved a task on.
 func mergeBox(was, our, their *node) (string, bool) {
-	if box, ok := pick(was.box, our.box, their.box); ok {
-		return box, true
+	changed := func(n *node) bool { return n.box != was.box || n.box != "" && n.stage() != was.stage() }
+	if !changed(our) || !changed(their) || our.box == their.box && our.stage() == their.stage() {
+		return prefer(was.box, our.box, their.box), true
 	}
-	progress := func(n *node) int { return slices.Index([]todo.Status{todo.Open, todo.Doing, todo.Done}, n.status) }
-	if progress(their) > progress(our) {
+	if their.stage() > our.stage() {
 		our, their = their, our
 	}
-	return our.box, progress(their) >= max(0, progress(was))
+	from, behind := was.stage(), their.stage()
+	if from == waiting || from == unknown {
+		from = open // the answer to a question is no step back
+	}
+	sameEnd := behind == our.stage() && behind != unknown
+	return our.box, their.box != "" && (sameEnd || from <= behind && behind < waiting)
 }
 
 // mergeText merges the words as one value and each trailing field as another,
@@ -55,7 +78,9 @@ func mergeText(was, our, their string) (string, bool) {
 	var names []string
 	for s, text := range []string{was, our, their} {
 		var fields []todo.Field
-		words[s], fields = todo.CutFields(text)
+		if words[s], fields = todo.CutFields(text); len(fields) > 0 {
+			fields = append(fields, todo.Field{Name: "space", Text: text[len(strings.TrimRight(text, " \t")):]})
+		}
 		values[s] = map[string]string{}
 		// A new field goes ahead of the one that follows it on its side, since some must end the line.
 		place := len(names)

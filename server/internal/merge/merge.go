@@ -2,9 +2,9 @@
 // alone and must never know files, git or who made a change.
 //
 // Each version becomes a tree of lines (outline.go). Lines that are the same
-// heading, task or prose in several versions share an entry (match.go,
-// rename.go). The entries are put in order (order.go), kept, dropped or marked
-// as conflicts (plan.go), and written (line.go, write.go).
+// heading, task or prose in several versions share an entry (link.go). The
+// entries are put in order (order.go), kept, dropped or marked as conflicts
+// (plan.go), written (line.go, write.go) and read back (check.go).
 package merge
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 // ErrTangled means that the changes cannot be told apart by task, as when each
-// side moved a task under the other. A merge by line is then the honest answer.
+// side moved a task under the other.
 var ErrTangled = errors.New("the changes cannot be merged task by task")
 
 // Result is a merged list. Each conflict stands in Data between git's markers.
@@ -23,13 +23,24 @@ type Result struct {
 	Data           []byte
 	TaskConflicts  int
 	ProseConflicts int
+	missed         []Miss // where a side was favoured
+}
+
+// Options say what becomes of a conflict.
+type Options struct {
+	MarkerSize int
+	ShowBase   bool // as git's diff3 style does
+	Favor      Side // settles each conflict for Ours or Theirs, with no markers
+	typing     bool // an indented blank line is the start of a note
 }
 
 // Conflicts counts the marked places.
 func (r Result) Conflicts() int { return r.TaskConflicts + r.ProseConflicts }
 
-// side names one of the three versions.
-type side int
+// Side names one of the three versions.
+type Side = side
+
+type side uint8
 
 const (
 	base side = iota
@@ -37,14 +48,19 @@ const (
 	theirs
 )
 
+// The sides that can be favoured.
+const (
+	Ours   = ours
+	Theirs = theirs
+)
+
 func (s side) other() side { return ours + theirs - s }
 
 // entry is one line across the versions; it is nil in those that lack the line.
 type entry [3]*node
 
-// Lists merges the changes from baseData to theirData into ourData. Conflict
-// markers are markerSize characters long.
-func Lists(baseData, ourData, theirData []byte, markerSize int) (Result, error) {
+// Lists merges the changes from baseData to theirData into ourData.
+func Lists(baseData, ourData, theirData []byte, options Options) (Result, error) {
 	switch {
 	case bytes.Equal(baseData, ourData):
 		return Result{Data: theirData}, nil
@@ -55,10 +71,10 @@ func Lists(baseData, ourData, theirData []byte, markerSize int) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
-	if result, ok := mergeAboveFooter(whole, markerSize); ok {
+	if result, ok := mergeAboveFooter(whole, options); ok {
 		return result, nil
 	}
-	return mergeLines(whole, markerSize)
+	return mergeLines(whole, options)
 }
 
 func parseAll(texts [3][]byte) (docs [3]*todo.Doc, err error) {
@@ -70,24 +86,25 @@ func parseAll(texts [3][]byte) (docs [3]*todo.Doc, err error) {
 	return docs, nil
 }
 
-func mergeLines(docs [3]*todo.Doc, markerSize int) (Result, error) {
+func mergeLines(docs [3]*todo.Doc, options Options) (Result, error) {
 	var versions [3]*outline
 	for s, doc := range docs {
 		var err error
-		if versions[s], err = readOutline(doc, side(s)); err != nil {
+		if versions[s], err = readOutline(doc, side(s), options.typing); err != nil {
 			return Result{}, err
 		}
 	}
-	match(versions[base], versions[ours])
-	match(versions[base], versions[theirs])
-	matchAdditions(versions[ours], versions[theirs])
+	linkToBase(versions[base], versions[ours])
+	linkToBase(versions[base], versions[theirs])
+	joinAdditions(versions)
+	keepOpenWorkInSight(versions)
 
-	p := planner{planned: map[*entry]bool{}}
+	p := planner{planned: map[*entry]bool{}, marking: options.Favor == base}
 	root := p.merge(versions[base].root.entry)
 	if p.tangled || p.missesAny(versions) {
 		return Result{}, ErrTangled
 	}
-	w := newWriter(versions, markerSize)
+	w := newWriter(versions, options)
 	result := w.write(root)
 	if result.Conflicts() == 0 && !w.readsBack(result.Data) {
 		return Result{}, ErrTangled

@@ -67,7 +67,7 @@ func readCases(t *testing.T) map[string]map[string]string {
 
 func mustMerge(t testing.TB, was, our, their string) Result {
 	t.Helper()
-	result, err := Lists([]byte(was), []byte(our), []byte(their), 7)
+	result, err := Lists([]byte(was), []byte(our), []byte(their), Options{MarkerSize: 7})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,7 +118,7 @@ func TestTangled(t *testing.T) {
 		"moved under a removed task": {"- [ ] a\n- [ ] b\n", "- [x] b\n", "- [ ] a\n  - [ ] b\n"},
 		"markers in the base":        {"<<<<<<< a\n- [ ] a\n=======\n- [ ] b\n>>>>>>> b\n", "- [ ] a\n", "- [ ] b\n"},
 	} {
-		if got, err := Lists([]byte(c[0]), []byte(c[1]), []byte(c[2]), 7); !errors.Is(err, ErrTangled) {
+		if got, err := Lists([]byte(c[0]), []byte(c[1]), []byte(c[2]), Options{MarkerSize: 7}); !errors.Is(err, ErrTangled) {
 			t.Errorf("%s: got %v and:\n%s", name, err, got.Data)
 		}
 	}

@@ -3,6 +3,8 @@ package merge
 import (
 	"iter"
 	"slices"
+
+	"ticklist/server/internal/todo"
 )
 
 // markStaying decides which kids of parent kept their place: the most that are
@@ -18,7 +20,7 @@ func markStaying(parent *node) {
 		last   *node
 	}
 	heaviest := make([]chain, len(was.kids)+1) // a Fenwick tree over places in base
-	below := func(place int) (best chain) {
+	below := func(place int32) (best chain) {
 		for ; place > 0; place -= place & -place {
 			if heaviest[place].weight > best.weight {
 				best = heaviest[place]
@@ -39,39 +41,37 @@ func markStaying(parent *node) {
 		if n.kind == prose {
 			longer.weight += len(parent.kids)
 		}
-		for place := old.index + 1; place < len(heaviest); place += place & -place {
+		for place := old.index + 1; int(place) < len(heaviest); place += place & -place {
 			if longer.weight > heaviest[place].weight {
 				heaviest[place] = longer
 			}
 		}
 	}
-	for n := below(len(was.kids)).last; n != nil; n = previous[n.index] {
+	for n := below(int32(len(was.kids))).last; n != nil; n = previous[n.index] {
 		n.stays = true
 	}
 }
 
-// stretches yields the kids of was and of now that lie between the same two anchors.
-func stretches(was, now *node, isAnchor func(*node) bool) iter.Seq2[[]*node, []*node] {
-	return func(yield func(before, after []*node) bool) {
-		i, j := 0, 0
-		for _, n := range now.kids {
-			if !isAnchor(n) {
+// keepOpenWorkInSight holds back the archiving of a task in which the other side has opened work.
+func keepOpenWorkInSight(versions [3]*outline) {
+	for _, s := range []side{ours, theirs} {
+		for _, n := range filter(versions[s.other()].tasks, func(n *node) bool { return n.task().Status() != todo.Done }) {
+			if was := n.entry[base]; was != nil && was.isTask() && was.task().Status() != todo.Done && !n.entry.reparented(n.side) {
 				continue
 			}
-			old := n.entry[base]
-			if !yield(was.kids[i:old.index], now.kids[j:n.index]) {
-				return
+			for holder := n; holder.kind == item; holder = holder.parent {
+				if moved := holder.entry[s]; moved != nil && moved.archived() && moved.parent.kind != item && holder.entry[base] != nil {
+					moved.heldBack = moved.heldBack || holder != n || !n.entry.reparented(n.side)
+				}
 			}
-			i, j = old.index+1, n.index+1
 		}
-		yield(was.kids[i:], now.kids[j:])
 	}
 }
 
 // placedBy reports whether version s says where e stands. Both sides do only
 // when they moved it to different parents, which is a conflict.
 func (e *entry) placedBy(s side) bool {
-	moved := func(s side) bool { return e[s] != nil && !e[s].stays }
+	moved := func(s side) bool { return e[s] != nil && !e[s].stays && !e[s].heldBack }
 	switch {
 	case s == base:
 		return !moved(ours) && !moved(theirs)
@@ -80,6 +80,8 @@ func (e *entry) placedBy(s side) bool {
 	case e[ours].parent.entry == e[theirs].parent.entry:
 		// Of two swapped neighbours either can seem moved, so the longer move wins.
 		return (s == theirs) == (e.distance(theirs) > e.distance(ours))
+	case e[base] == nil && e[ours].archived() != e[theirs].archived():
+		return e[s].archived()
 	case e.reparented(ours) && e.reparented(theirs):
 		return s == ours || e[s].kind == item
 	}
@@ -90,7 +92,7 @@ func (e *entry) reparented(s side) bool {
 	return e[base] == nil || e[base].parent.entry != e[s].parent.entry
 }
 
-func (e *entry) distance(s side) int {
+func (e *entry) distance(s side) int32 {
 	if e.reparented(s) {
 		return 0
 	}
@@ -113,10 +115,10 @@ func (e *entry) chunks() iter.Seq[chunk] {
 				kids[s] = n.kids
 			}
 		}
-		var start [3]int
+		var start [3]int32
 		for _, n := range kids[base] {
 			at := n.entry
-			if at[ours] == nil || at[theirs] == nil || !at.placedBy(base) {
+			if at[ours] == nil || at[theirs] == nil || !at[ours].stays || !at[theirs].stays {
 				continue
 			}
 			c := chunk{parent: e, anchor: n}
@@ -191,7 +193,7 @@ func (c chunk) slots(s side) [][]*node {
 	}
 	for _, n := range c.lines[s] {
 		if n.stays {
-			flush(n.entry[base].index - was[0].index)
+			flush(int(n.entry[base].index - was[0].index))
 		} else if n.entry.placedBy(s) {
 			run = append(run, n)
 		}

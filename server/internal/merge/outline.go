@@ -3,18 +3,22 @@ package merge
 import (
 	"strings"
 
+	"ticklist/server/internal/match"
 	"ticklist/server/internal/todo"
 )
 
 const byteOrderMark = "\uFEFF"
 
-type kind int
+// sameIndent stands, in the later lines of a block, for the indent of its first. No list holds this byte.
+const sameIndent = "\xff"
+
+type kind uint8
 
 const (
 	edge    kind = iota // the start or the end of the file
 	heading             // holds its section
 	item                // a task or a bulleted note; holds its notes and subtasks
-	prose               // any other line
+	prose               // any other line, or a whole block of code
 )
 
 // node is one line of one version. Its bytes are gap, indent, marker, box, text
@@ -27,63 +31,81 @@ type node struct {
 	text   string
 	eol    string
 
-	kind   kind
-	isTask bool
-	filed  bool // stands under "Done"
-	status todo.Status
-	level  int    // of a heading
-	key    string // the text without what tools add to it
-	offset int    // of the line in the file
-	end    int    // of an item's last line
+	offset    int32 // of the line in the file
+	end       int32 // of an item's last line
+	index     int32 // among its parent's kids
+	taskIndex int32
+	doc       *todo.Doc // nil but for a task
 
 	parent     *node
 	kids       []*node
-	index      int   // among its parent's kids
 	prev, next *node // in file order
+	entry      *entry
 
+	kind     kind
+	level    uint8 // of a heading
 	side     side
-	entry    *entry
 	stays    bool // has the parent and the place that it has in base
-	doubtful bool // taken for a rewording, but may be a removal and an addition
+	heldBack bool // its move is not carried over
+}
+
+func (n *node) isTask() bool    { return n.doc != nil }
+func (n *node) task() todo.Task { return n.doc.Task(int(n.taskIndex)) }
+func (n *node) archived() bool  { return n.isTask() && n.task().UnderDone() }
+
+// title is the text without what tools add to it.
+func (n *node) title() string {
+	if n.isTask() {
+		return n.task().Title()
+	}
+	_, text := cutIndent(n.text)
+	return text
+}
+
+// words is what n shares with its namesakes.
+func (n *node) words() string {
+	if n.isTask() {
+		return match.Words(n.task())
+	}
+	return n.title()
 }
 
 // outline is one version as a tree of lines.
 type outline struct {
-	root, last *node
-	bom        string
-	eol        string // empty where line ends are mixed
-	openEnd    bool   // no final newline
+	doc             *todo.Doc
+	root, last      *node
+	tasks, headings []*node // by their index in doc; nil for one that shares its line with another
+	bom             string
+	eol             string // empty where line ends are mixed
+	openEnd         bool   // no final newline
 }
 
-func readOutline(doc *todo.Doc, s side) (*outline, error) {
+func readOutline(doc *todo.Doc, s side, typing bool) (*outline, error) {
 	if doc.Conflict() != 0 {
 		return nil, ErrTangled
 	}
-	r := reader{src: string(doc.Source()), side: s, tasks: map[int]todo.Task{}, levels: map[int]int{}}
-	for task := range doc.Tasks() {
-		r.tasks[task.Line()] = task
-	}
-	for _, section := range doc.Sections() {
-		r.levels[section.Line()] = section.Level()
-	}
-	return r.read(), nil
+	r := reader{src: string(doc.Source()), side: s, typing: typing}
+	return r.read(doc), nil
 }
 
 type reader struct {
+	*outline
 	src    string
 	side   side
-	tasks  map[int]todo.Task // by line
-	levels map[int]int       // of headings, by line
-	last   *node
-	open   *node // the innermost heading or item that may hold the next line
+	typing bool
+	above  *node
+	open   *node  // the innermost heading or item that may hold the next line
+	fence  string // that closes the block of code in above
+	block  strings.Builder
 }
 
-func (r *reader) read() *outline {
-	o := &outline{root: r.newNode(), last: r.newNode(), eol: uniformEOL(r.src)}
+func (r *reader) read(doc *todo.Doc) *outline {
+	o := &outline{doc: doc, root: r.newNode(), last: r.newNode(), eol: uniformEOL(r.src)}
+	r.outline = o
 	if strings.HasPrefix(r.src, byteOrderMark) {
 		o.bom = byteOrderMark
 	}
-	r.last, r.open = o.root, o.root
+	r.above, r.open = o.root, o.root
 	offset, gapStart, number := len(o.bom), len(o.bom), 0
 	o.openEnd = len(r.src) > offset && !strings.HasSuffix(r.src, "\n")
 	if o.openEnd {
@@ -91,13 +113,17 @@ func (r *reader) read() *outline {
 	}
 	for line := range strings.Lines(r.src[offset:]) {
 		number++
-		if !isBlank(line) {
+		startsNote := r.typing && gapStart == offset && r.open.kind == item && len(strings.TrimRight(line, "\r\n")) > len(r.open.indent)
+		if !isBlank(line) || startsNote {
 			r.addLine(line, number, offset, r.src[gapStart:offset])
 			gapStart = offset + len(line)
 		}
 		offset += len(line)
 	}
-	o.last.gap, o.last.prev, r.last.next = r.src[gapStart:], r.last, o.last
+	r.endBlock()
+	o.last.gap, o.last.prev, r.above.next = r.src[gapStart:], r.above, o.last
+	o.tasks = append(o.tasks, make([]*node, doc.Len()-len(o.tasks))...)
+	o.headings = append(o.headings, make([]*node, len(doc.Sections())-len(o.headings))...)
 	return o
 }
 
@@ -109,22 +135,25 @@ func (r *reader) newNode() *node {
 
 func (r *reader) addLine(line string, number, offset int, gap string) {
 	content, eol := cutEOL(line)
-	if r.last.awaitsUnderline() && gap == "" {
-		r.last.text += r.last.eol + content
-		r.last.eol = eol
+	if r.above.awaitsUnderline() && gap == "" {
+		r.above.text += r.above.eol + content
+		r.above.eol = eol
 		return
 	}
 	n := r.newNode()
-	n.kind, n.gap, n.eol, n.offset, n.level = prose, gap, eol, offset, r.levels[number]
+	n.kind, n.gap, n.eol, n.offset = prose, gap, eol, int32(offset)
 	n.indent, n.text = cutIndent(content)
+	r.identify(n, number)
+	if r.continuesBlock(n, content) {
+		return
+	}
 	for !r.open.holds(n) {
 		r.open = r.open.parent
 	}
-	task, isTask := r.tasks[number]
 	switch marker := markerOf(n.text); {
-	case isTask:
-		n.kind, n.isTask, n.status, n.end = item, true, task.Status(), task.Span().End
-		n.marker, n.text, n.filed = marker, n.text[len(marker):], task.UnderDone()
+	case n.isTask():
+		task := n.task()
+		n.kind, n.end, n.marker, n.text = item, int32(task.Span().End), marker, n.text[len(marker):]
 		if span := task.Span(); task.Boxed() {
 			start := len(n.indent)
 			n.marker, n.box = content[start:span.Box-offset], content[span.Box-offset:span.Text-offset]
@@ -140,16 +169,68 @@ func (r *reader) addLine(line string, number, offset int, gap string) {
 			n.kind = heading
 		}
 	}
-	if _, n.key = cutIndent(n.text); isTask {
-		n.key = task.Title()
+	if _, text := cutIndent(n.text); n.kind == prose {
+		r.fence = fenceOf(text)
 	}
 	r.keepBlankLines(n)
 	r.attach(n)
 }
 
+// identify finds the task or the heading that starts on n's line.
+func (r *reader) identify(n *node, line int) {
+	for next := len(r.tasks); next < r.doc.Len() && r.doc.Task(next).Line() <= line; next++ {
+		if r.tasks = append(r.tasks, nil); r.doc.Task(next).Line() == line && !n.isTask() {
+			r.tasks[next], n.doc, n.taskIndex = n, r.doc, int32(next)
+		}
+	}
+	for _, section := range r.doc.Sections()[len(r.headings):] {
+		if section.Line() > line {
+			break
+		}
+		if r.headings = append(r.headings, nil); section.Line() == line && !n.isTask() {
+			r.headings[section.Index()], n.level = n, uint8(section.Level())
+		}
+	}
+}
+
+// continuesBlock adds a line to the block of code above it. A block is merged
+// whole, as its fences look alike and mean nothing apart.
+func (r *reader) continuesBlock(n *node, content string) bool {
+	if r.fence == "" || n.isTask() || n.level > 0 || !r.open.holds(n) {
+		r.endBlock()
+		return false
+	}
+	if rest, ok := strings.CutPrefix(content, r.above.indent); ok {
+		content = sameIndent + rest
+	}
+	r.block.WriteString(r.above.eol + n.gap + content)
+	r.above.eol = n.eol
+	if closing := strings.TrimRight(n.text, " \t"); closing == fenceOf(closing) && strings.HasPrefix(closing, r.fence) {
+		r.endBlock()
+	}
+	return true
+}
+
+func (r *reader) endBlock() {
+	r.above.text += r.block.String()
+	r.fence, r.block = "", strings.Builder{}
+}
+
+// fenceOf returns the backticks or tildes with which text opens a block of code.
+func fenceOf(text string) string {
+	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
+		return ""
+	}
+	rest := strings.TrimLeft(text, text[:1])
+	if text[0] == '`' && strings.Contains(rest, "`") {
+		return ""
+	}
+	return text[:len(text)-len(rest)]
+}
+
 // keepBlankLines makes lines of a gap inside prose, where git counts them too.
 func (r *reader) keepBlankLines(n *node) {
-	if n.kind != prose || r.last.kind != prose || r.last.parent != r.open {
+	if n.kind != prose || r.above.kind != prose || r.above.parent != r.open {
 		return
 	}
 	for line := range strings.Lines(n.gap) {
@@ -162,9 +243,9 @@ func (r *reader) keepBlankLines(n *node) {
 }
 
 func (r *reader) attach(n *node) {
-	n.parent, n.index, n.prev = r.open, len(r.open.kids), r.last
+	n.parent, n.index, n.prev = r.open, int32(len(r.open.kids)), r.above
 	r.open.kids = append(r.open.kids, n)
-	r.last.next, r.last = n, n
+	r.above.next, r.above = n, n
 	if n.kind != prose {
 		r.open = n
 	}
@@ -175,7 +256,7 @@ func (n *node) holds(line *node) bool {
 	case heading:
 		return line.level == 0 || line.level > n.level
 	case item:
-		return line.offset < n.end && (n.isTask || len(line.indent) > len(n.indent))
+		return (line.offset < n.end || line.text == "") && (n.isTask() || len(line.indent) > len(n.indent))
 	default:
 		return true
 	}
@@ -196,16 +277,10 @@ func (n *node) awaitsUnderline() bool {
 
 // sibling returns the entry that stands step places from n, or nil.
 func (n *node) sibling(step int) *entry {
-	if i := n.index + step; i >= 0 && i < len(n.parent.kids) {
+	if i := int(n.index) + step; i >= 0 && i < len(n.parent.kids) {
 		return n.parent.kids[i].entry
 	}
 	return nil
-}
-
-// endsList reports whether no item follows n among its siblings.
-func (n *node) endsList() bool {
-	next := n.sibling(1)
-	return next == nil || next.some().kind != item
 }
 
 func isBlank(line string) bool { return strings.Trim(line, " \t>\r\n") == "" }

@@ -9,7 +9,7 @@ type piece struct {
 	entry *entry
 	kids  []*piece
 	// conflict has what each side would put here, where entry is nil.
-	conflict [3][]*piece
+	conflict *[3][]*piece
 	// own is the one version to write, inside a conflict.
 	own *node
 }
@@ -18,6 +18,7 @@ type piece struct {
 type planner struct {
 	planned map[*entry]bool
 	tangled bool
+	marking bool // conflicts are left for a person to settle
 }
 
 // plan returns the piece for e where version s places it, or nil if it is removed.
@@ -35,7 +36,9 @@ func (p *planner) plan(e *entry, s side) *piece {
 		}
 		return nil
 	case removed && kept.edited():
-		return p.oneSided(kept)
+		conflict := p.oneSided(kept)
+		conflict.conflict[base] = []*piece{asItWas(e[base])}
+		return conflict
 	case removed:
 		return nil
 	case e.placedBy(ours) && e.placedBy(theirs):
@@ -58,8 +61,13 @@ func (p *planner) merge(e *entry) *piece {
 	}
 	for c := range e.chunks() {
 		keep, clash := c.mergeProse()
+		rivals, isRival := p.rivals(c)
 		for _, n := range c.weave() {
 			switch {
+			case isRival[n.entry]:
+				if rivals != nil {
+					content, rivals = append(content, rivals), nil
+				}
 			case n.kind != prose:
 				add(p.plan(n.entry, n.side), n.kind)
 			case clash != nil:
@@ -77,9 +85,49 @@ func (p *planner) merge(e *entry) *piece {
 
 // oneSided is a conflict between n, with all it holds, and nothing.
 func (p *planner) oneSided(n *node) *piece {
-	conflict := new(piece)
+	conflict := &piece{conflict: new([3][]*piece)}
 	conflict.conflict[n.side] = []*piece{p.verbatim(n)}
 	return conflict
+}
+
+// rivals is the conflict over an item that one side replaced and the other changed or
+// replaced too, with the entries in it. What took its place may well be its new wording.
+func (p *planner) rivals(c chunk) (*piece, map[*entry]bool) {
+	gone := filter(c.lines[base], func(n *node) bool { return n.kind == item && n.entry[ours] == nil && n.entry[theirs] == nil })
+	sides := [3][]*node{gone, filter(c.lines[ours], (*node).isNewItem), filter(c.lines[theirs], (*node).isNewItem)}
+	agreed := slices.ContainsFunc(c.lines[ours], func(n *node) bool { return n.entry[base] == nil && n.entry[theirs] != nil })
+	if len(gone) == 0 || len(sides[ours]) == 0 || len(sides[theirs]) == 0 || agreed {
+		if !p.marking || len(c.lines[base]) != 1 || len(gone) > 0 {
+			return nil, nil
+		}
+		e := c.lines[base][0].entry
+		kept := e.some()
+		if kept.kind != item || e[kept.side.other()] != nil || !kept.stays || !kept.edited() || len(sides[kept.side.other()]) != 1 {
+			return nil, nil
+		}
+		sides[base], sides[kept.side] = c.lines[base], []*node{kept}
+	}
+	conflict, members := new([3][]*piece), map[*entry]bool{}
+	for _, n := range sides[base] {
+		conflict[base] = append(conflict[base], asItWas(n))
+	}
+	for _, n := range slices.Concat(sides[ours], sides[theirs]) {
+		conflict[n.side], members[n.entry] = append(conflict[n.side], p.verbatim(n)), true
+	}
+	return &piece{conflict: conflict}, members
+}
+
+// isNewItem reports whether n is an item that only its side has.
+func (n *node) isNewItem() bool {
+	return n.kind == item && n.entry[base] == nil && n.entry[n.side.other()] == nil
+}
+
+func asItWas(n *node) *piece {
+	whole := &piece{entry: n.entry, own: n}
+	for _, kid := range n.kids {
+		whole.kids = append(whole.kids, asItWas(kid))
+	}
+	return whole
 }
 
 func (p *planner) verbatim(n *node) *piece {
@@ -140,26 +188,21 @@ func (n *node) relocated() bool {
 // lenient: they conflict only where both sides replaced the same line.
 func (c chunk) mergeProse() (keep func(*entry) bool, clash []*piece) {
 	was, our, their := filter(c.lines[base], isProse), filter(c.lines[ours], isProse), filter(c.lines[theirs], isProse)
-	if slices.Equal(texts(our), texts(their)) {
+	if slices.Equal(texts(our), texts(their)) && c.parent.some().kind != item {
 		return func(e *entry) bool { return e[ours] != nil }, nil
 	}
 	bothReplaced := func(n *node) bool { return n.text != "" && n.entry[ours] == nil && n.entry[theirs] == nil }
-	mergeable := sameWords(was, our) || sameWords(was, their) ||
-		(c.parent.some().kind == item && !slices.ContainsFunc(was, bothReplaced))
+	own := func(n *node) bool { return n.text != "" && n.entry[base] == nil && n.entry[n.side.other()] == nil }
+	rivals := slices.ContainsFunc(was, bothReplaced) && (slices.ContainsFunc(our, own) || slices.ContainsFunc(their, own))
+	mergeable := sameWords(was, our) || sameWords(was, their) || c.parent.some().kind == item && !rivals
 	if !mergeable {
-		return func(*entry) bool { return false }, proseConflict(our, their)
+		return func(*entry) bool { return false }, proseConflict(was, our, their)
 	}
-	repeated := map[*entry]bool{}
-	for i := range commonPrefix(our, their) {
-		repeated[their[i].entry] = our[i].entry[base] == nil && their[i].entry[base] == nil
-	}
-	return func(e *entry) bool {
-		return !repeated[e] && (e[base] == nil || (e[ours] != nil && e[theirs] != nil))
-	}, nil
+	return func(e *entry) bool { return e[base] == nil || (e[ours] != nil && e[theirs] != nil) }, nil
 }
 
 // proseConflict marks the lines that differ, and leaves a common start and end outside.
-func proseConflict(our, their []*node) []*piece {
+func proseConflict(was, our, their []*node) []*piece {
 	start, end := commonPrefix(our, their), 0
 	for start+end < min(len(our), len(their)) && our[len(our)-1-end].text == their[len(their)-1-end].text {
 		end++
@@ -171,7 +214,11 @@ func proseConflict(our, their []*node) []*piece {
 		}
 		return all
 	}
-	conflict := &piece{conflict: [3][]*piece{ours: pieces(our[start : len(our)-end]), theirs: pieces(their[start : len(their)-end])}}
+	was = was[commonPrefix(was, our[:start]):]
+	for i := 1; i <= end && len(was) > 0 && was[len(was)-1].text == our[len(our)-i].text; i++ {
+		was = was[:len(was)-1]
+	}
+	conflict := &piece{conflict: &[3][]*piece{pieces(was), pieces(our[start : len(our)-end]), pieces(their[start : len(their)-end])}}
 	return slices.Concat(pieces(our[:start]), []*piece{conflict}, pieces(our[len(our)-end:]))
 }
 

@@ -21,7 +21,7 @@ func TestRandomEditsLoseNothing(t *testing.T) {
 		was := strings.Join(lines, "")
 		our := strings.Join(s.edit(lines, 3, s.insert, s.remove, s.move, s.tick), "")
 		their := strings.Join(s.edit(lines, 3, s.insert, s.remove, s.move, s.tick), "")
-		result, err := Lists([]byte(was), []byte(our), []byte(their), 7)
+		result, err := Lists([]byte(was), []byte(our), []byte(their), Options{MarkerSize: 7})
 		if errors.Is(err, ErrTangled) {
 			tangled++
 			continue
@@ -43,7 +43,7 @@ func TestRandomEditsLoseNothing(t *testing.T) {
 func FuzzLists(f *testing.F) {
 	f.Add("A\n---\n1. [ ] a\n   > b\n", "A\n---\n1. [x] a\n\n> - c", "# B\r\n- - [ ] a\r\n\t- d\r\n")
 	f.Fuzz(func(t *testing.T, was, our, their string) {
-		result, err := Lists([]byte(was), []byte(our), []byte(their), 7)
+		result, err := Lists([]byte(was), []byte(our), []byte(their), Options{MarkerSize: 7})
 		if markers := strings.Count(string(result.Data), "<<<<<<< ours"); err == nil && markers < result.Conflicts() {
 			t.Errorf("%d conflicts but %d markers", result.Conflicts(), markers)
 		}

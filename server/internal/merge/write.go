@@ -3,38 +3,42 @@ package merge
 import (
 	"bytes"
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
 // writer turns pieces into bytes.
 type writer struct {
-	out        bytes.Buffer
-	result     Result
-	versions   [3]*outline
-	markerSize int
-	eol        string // for markers and new blank lines
-	converted  bool   // one side changed every line end to eol
-	last       *entry
-	gapDone    bool          // the next line's gap stands above a conflict marker
-	intended   map[int]shape // by offset, for each line in a list
+	out      bytes.Buffer
+	result   Result
+	versions [3]*outline
+	Options
+	eol       string // for markers and new blank lines
+	converted bool   // one side changed every line end to eol
+	last      *entry
+	gapDone   bool          // the next line's gap stands above a conflict marker
+	intended  map[int]shape // by offset, for each line in a list
 }
 
 // shape is what a line in a list must read back as.
 type shape struct {
 	parent int // offset of the item that holds it, or -1
 	boxed  bool
+	task   bool
 }
 
 // holder is a written line, as its kids need to know it.
 type holder struct {
 	lead
 	offset int // -1 for all but items
+	boxed  bool
 }
 
-func newWriter(versions [3]*outline, markerSize int) *writer {
+func newWriter(versions [3]*outline, options Options) *writer {
 	eol := prefer(versions[base].eol, versions[ours].eol, versions[theirs].eol)
 	return &writer{
-		versions: versions, markerSize: markerSize, intended: map[int]shape{},
+		versions: versions, Options: options, intended: map[int]shape{},
 		eol: cmp.Or(eol, "\n"), converted: eol != "" && eol != versions[base].eol,
 	}
 }
@@ -43,7 +47,7 @@ func (w *writer) write(root *piece) Result {
 	was, our, their := w.versions[base], w.versions[ours], w.versions[theirs]
 	w.out.WriteString(prefer(was.bom, our.bom, their.bom))
 	w.last = root.entry
-	w.pieces(root.kids, holder{lead{entry: root.entry}, -1})
+	w.pieces(root.kids, holder{lead: lead{entry: root.entry}, offset: -1})
 	w.gap(was.last.entry)
 
 	w.result.Data = w.out.Bytes()
@@ -67,61 +71,96 @@ func (w *writer) pieces(pieces []*piece, parent holder) {
 }
 
 func (w *writer) line(p *piece, parent holder, above lead) holder {
-	e := p.entry
+	e, n := p.entry, p.own
 	w.gap(e)
 	line := holder{offset: w.out.Len()}
-	if n := p.own; n != nil {
-		line.lead = lead{e, n.indentUnder(parent.lead), n.marker}
-		w.text(line.lead, n.box+n.text, n.eol)
-		return line
-	}
-	line.lead = e.leadUnder(parent.lead, above)
-	eol, _ := e.merged(func(n *node) (string, bool) { return n.eol, true })
-	if wording, ok := e.wording(); ok {
-		w.text(line.lead, wording, eol)
+	var box string
+	var isTask bool
+	if n != nil {
+		line.lead, box, isTask = lead{e, n.indentUnder(parent.lead), n.marker}, n.box, n.isTask()
+		w.text(line.lead, box+n.text, n.eol)
 	} else {
-		w.marked(e.some().kind, func(s side) { w.text(line.lead, e[s].box+e[s].text, eol) })
+		line.lead, n, isTask = e.leadUnder(parent.lead, above), e.some(), e.isTask()
+		box = w.mergedText(e, line.lead, parent)
 	}
-	n := e.some()
 	if n.shape() == item && !n.isBlank() {
-		box, _ := e.merged(func(n *node) (string, bool) { return n.box, true })
-		w.intended[line.offset] = shape{parent.offset, box != ""}
+		w.intended[line.offset] = shape{parent.offset, box != "", isTask || box != ""}
 	}
-	if n.kind != item {
+	if line.boxed = parent.boxed || box != ""; n.kind != item {
 		line.offset = -1
 	}
 	return line
 }
 
-func (w *writer) conflict(p *piece, parent holder) {
-	first := p.conflict[ours]
-	if len(first) == 0 {
-		first = p.conflict[theirs]
+// mergedText writes the line of e, and returns its box.
+func (w *writer) mergedText(e *entry, start lead, parent holder) string {
+	eol, _ := e.merged(func(n *node) (string, bool) { return n.eol, true })
+	box, text, ok := e.wording()
+	if !ok {
+		w.settle(e.some().kind, func(w *writer, s side) {
+			if e[s] != nil {
+				w.text(start, e[s].box+e[s].text, eol)
+			}
+		})
+		return e[max(w.Favor, ours)].box
 	}
-	w.gap(first[0].entry)
-	w.marked(first[0].own.kind, func(s side) {
-		w.gapDone = true
-		w.pieces(p.conflict[s], parent)
-		w.gapDone = false
+	if box == "" && parent.boxed && e.isTask() {
+		// Under a box, a plain task would turn into a note.
+		if box = "[ ] "; e.some().stage() == done {
+			box = "[x] "
+		}
+	}
+	w.text(start, box+text, eol)
+	return box
+}
+
+// isTask reports whether e is a task, and no side has made a note of it.
+func (e *entry) isTask() bool {
+	answer, _ := e.merged(func(n *node) (string, bool) { return strconv.FormatBool(n.isTask()), true })
+	return answer == "true"
+}
+
+func (w *writer) conflict(p *piece, parent holder) {
+	first := slices.Concat(p.conflict[ours], p.conflict[theirs])[0]
+	if w.Favor == base {
+		w.gap(first.entry)
+	}
+	w.settle(first.own.kind, func(to *writer, s side) {
+		to.gapDone = to != w || w.Favor == base
+		to.pieces(p.conflict[s], parent)
+		to.gapDone = false
 	})
 }
 
-// marked writes what each side has between git's conflict markers.
-func (w *writer) marked(k kind, writeSide func(side)) {
+// settle writes each side of a conflict between git's markers, or else the favoured one.
+func (w *writer) settle(k kind, write func(*writer, side)) {
+	aside := func(s side) string {
+		other := newWriter(w.versions, w.Options)
+		write(other, s)
+		return other.out.String()
+	}
+	if w.Favor != base {
+		w.result.missed = append(w.result.missed, Miss{aside(base), aside(w.Favor.other())})
+		write(w, w.Favor)
+		return
+	}
 	if k == item {
 		w.result.TaskConflicts++
 	} else {
 		w.result.ProseConflicts++
 	}
 	w.out.WriteString(w.markerLine("<", " ours"))
-	writeSide(ours)
+	write(w, ours)
+	if w.ShowBase {
+		w.out.WriteString(w.markerLine("|", " base") + aside(base))
+	}
 	w.out.WriteString(w.markerLine("=", ""))
-	writeSide(theirs)
+	write(w, theirs)
 	w.out.WriteString(w.markerLine(">", " theirs"))
 }
 
 func (w *writer) markerLine(sign, label string) string {
-	return strings.Repeat(sign, w.markerSize) + label + w.eol
+	return strings.Repeat(sign, w.MarkerSize) + label + w.eol
 }
 
 func (w *writer) gap(next *entry) {
@@ -132,7 +171,7 @@ func (w *writer) gap(next *entry) {
 }
 
 func (w *writer) text(start lead, text, eol string) {
-	w.out.WriteString(w.convert(start.indent + start.marker + text + eol))
+	w.out.WriteString(w.convert(start.indent + start.marker + strings.ReplaceAll(text, sameIndent, start.indent) + eol))
 }
 
 func (w *writer) convert(lines string) string {
