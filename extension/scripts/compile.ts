@@ -2,7 +2,6 @@
 
 import path from "node:path";
 import type { BuildOptions } from "esbuild";
-import manifest from "../../package.json";
 import { checkout, need, run } from "./run";
 import type { Target } from "./targets";
 
@@ -16,8 +15,7 @@ export function goEnv(target: Target): NodeJS.ProcessEnv {
 /** Compiles the binary into a folder and returns its path. A debug build keeps the symbols and paths that Delve needs. */
 export async function compileBinary(target: Target, folder: string, { debug = false } = {}): Promise<string> {
   const output = path.join(folder, target.binary);
-  const version = `-X ticklist/server/internal/cli.version=${manifest.version}`;
-  const flags = debug ? ["-gcflags=all=-N -l", `-ldflags=${version}`] : ["-trimpath", `-ldflags=-s -w ${version}`];
+  const flags = debug ? ["-gcflags=all=-N -l"] : ["-trimpath", "-ldflags=-s -w"];
   await run(need("go", "Install Go 1.26 or later."), ["build", ...flags, "-o", output, mainPackage], {
     env: goEnv(target),
   });

@@ -113,5 +113,6 @@ test("the main job runs after go install in a clone of the last commit", async (
   output("git", ["clone", "--quiet", pathToFileURL(checkout).href, clone]);
   output("go", ["install", "./server/cmd/ticklist"], { cwd: clone, env: { ...process.env, GOBIN: bin } });
   rmSync(clone, { recursive: true });
+  assert.equal(output(path.join(bin, "ticklist"), ["--version"]), `ticklist ${version}\n`);
   await doMainJob(path.join(bin, "ticklist"));
 });

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is set with -ldflags "-X ticklist/server/internal/cli.version=1.2.3".
-var version = "dev"
+// version stands here as well as in package.json, so that a plain `go install` has it. A test holds the two equal.
+const version = "0.1.0"
 
 const (
 	exitOK      = 0
