@@ -27,7 +27,7 @@ func newMergeCommand(app *app) *cobra.Command {
 			if markerSize < 1 || markerSize > 1000 {
 				return usageErrorf("--marker-size must be from 1 to 1000")
 			}
-			result, err := mergeFiles(args, markerSize)
+			result, err := mergeFiles(args, gitOptions(markerSize))
 			if err != nil {
 				return err
 			}
@@ -45,9 +45,9 @@ func newMergeCommand(app *app) *cobra.Command {
 	return cmd
 }
 
-// mergeFiles leaves to git what cannot be merged by task, and gives it the last
-// word on prose, so that it never does worse than git.
-func mergeFiles(paths []string, markerSize int) (merge.Result, error) {
+// mergeFiles leaves to git what cannot be merged by task, and asks it too about
+// prose. It takes a clean result from git only if every task comes out right.
+func mergeFiles(paths []string, options merge.Options) (merge.Result, error) {
 	var versions [3][]byte
 	for i, path := range paths {
 		var err error
@@ -55,21 +55,32 @@ func mergeFiles(paths []string, markerSize int) (merge.Result, error) {
 			return merge.Result{}, err
 		}
 	}
-	byTask, err := merge.Lists(versions[0], versions[1], versions[2], merge.Options{MarkerSize: markerSize})
-	if err != nil {
-		return mergeByLine(paths, markerSize)
+	was, our, their := versions[0], versions[1], versions[2]
+	byTask, tangled := merge.Lists(was, our, their, options)
+	if tangled == nil && (byTask.ProseConflicts == 0 || byTask.TaskConflicts > 0) {
+		return byTask, nil
 	}
-	if byTask.ProseConflicts > 0 && byTask.TaskConflicts == 0 {
-		if byLine, err := mergeByLine(paths, markerSize); err == nil && byLine.Conflicts() == 0 {
-			return byLine, nil
-		}
+	byLine, err := mergeByLine(paths, options)
+	clean := err == nil && byLine.Conflicts() == 0
+	switch {
+	case clean && (options.Favor != merge.Neither || !merge.Misplaces(was, our, their, byLine.Data)):
+		return byLine, nil
+	case tangled == nil:
+		return byTask, nil
+	case clean:
+		return merge.OneConflict(was, our, their, options), nil
 	}
-	return byTask, nil
+	return byLine, err
 }
 
-func mergeByLine(paths []string, markerSize int) (merge.Result, error) {
-	data, err := exec.Command("git", "merge-file", "--stdout", "--marker-size", strconv.Itoa(markerSize),
-		"-L", "ours", "-L", "base", "-L", "theirs", "--", paths[1], paths[0], paths[2]).Output()
+func mergeByLine(paths []string, options merge.Options) (merge.Result, error) {
+	args := []string{"merge-file", "--stdout", "--marker-size", strconv.Itoa(options.MarkerSize), "-L", "ours", "-L", "base", "-L", "theirs"}
+	for name, side := range sides {
+		if side == options.Favor {
+			args = append(args, "--"+name)
+		}
+	}
+	data, err := exec.Command("git", append(args, "--", paths[1], paths[0], paths[2])...).Output()
 	const mostConflicts = 127 // git's exit code counts them, and is higher for a failure
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 && exit.ExitCode() <= mostConflicts {
 		return merge.Result{Data: data, ProseConflicts: exit.ExitCode()}, nil

@@ -10,7 +10,7 @@ func (w *writer) readsBack(data []byte) bool {
 		return false
 	}
 	result, err := readOutline(doc, base, w.typing)
-	return err == nil && hasShapes(result, w.intended) && !doublesALine(result, w.versions)
+	return err == nil && hasShapes(result, w.intended) && !miscounts(result, w.versions)
 }
 
 func hasShapes(result *outline, intended map[int]shape) bool {
@@ -31,9 +31,9 @@ func hasShapes(result *outline, intended map[int]shape) bool {
 	return found == len(intended)
 }
 
-// doublesALine catches a note or a line of prose that each side gave a different
-// parent. Those are not followed when they move, so both copies look new.
-func doublesALine(result *outline, versions [3]*outline) bool {
+// miscounts catches a note or a namesake that both sides moved. Those are not followed,
+// so two copies of one look like two new lines, and two that meet look like one.
+func miscounts(result *outline, versions [3]*outline) bool {
 	const merged = theirs + 1
 	copies := map[string][merged + 1]int{}
 	for s, version := range append(versions[:], result) {
@@ -46,7 +46,8 @@ func doublesALine(result *outline, versions [3]*outline) bool {
 		}
 	}
 	for _, c := range copies {
-		if c[merged] > max(c[ours], c[theirs], c[ours]+c[theirs]-c[base]) {
+		sum := c[ours] + c[theirs] - c[base]
+		if c[merged] > max(c[ours], c[theirs], sum) || c[merged] < min(c[ours], c[theirs], sum) {
 			return true
 		}
 	}

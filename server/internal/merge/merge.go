@@ -50,8 +50,9 @@ const (
 
 // The sides that can be favoured.
 const (
-	Ours   = ours
-	Theirs = theirs
+	Neither = base
+	Ours    = ours
+	Theirs  = theirs
 )
 
 func (s side) other() side { return ours + theirs - s }
@@ -99,7 +100,7 @@ func mergeLines(docs [3]*todo.Doc, options Options) (Result, error) {
 	joinAdditions(versions)
 	keepOpenWorkInSight(versions)
 
-	p := planner{planned: map[*entry]bool{}, marking: options.Favor == base}
+	p := planner{planned: map[*entry]bool{}, marking: options.Favor == Neither}
 	root := p.merge(versions[base].root.entry)
 	if p.tangled || p.missesAny(versions) {
 		return Result{}, ErrTangled

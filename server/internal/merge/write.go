@@ -122,11 +122,11 @@ func (e *entry) isTask() bool {
 
 func (w *writer) conflict(p *piece, parent holder) {
 	first := slices.Concat(p.conflict[ours], p.conflict[theirs])[0]
-	if w.Favor == base {
+	if w.Favor == Neither {
 		w.gap(first.entry)
 	}
 	w.settle(first.own.kind, func(to *writer, s side) {
-		to.gapDone = to != w || w.Favor == base
+		to.gapDone = to != w || w.Favor == Neither
 		to.pieces(p.conflict[s], parent)
 		to.gapDone = false
 	})
@@ -135,11 +135,11 @@ func (w *writer) conflict(p *piece, parent holder) {
 // settle writes each side of a conflict between git's markers, or else the favoured one.
 func (w *writer) settle(k kind, write func(*writer, side)) {
 	aside := func(s side) string {
-		other := newWriter(w.versions, w.Options)
+		other := &writer{Options: w.Options, eol: w.eol, converted: w.converted, intended: map[int]shape{}}
 		write(other, s)
 		return other.out.String()
 	}
-	if w.Favor != base {
+	if w.Favor != Neither {
 		w.result.missed = append(w.result.missed, Miss{aside(base), aside(w.Favor.other())})
 		write(w, w.Favor)
 		return

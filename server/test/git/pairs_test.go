@@ -18,7 +18,7 @@ import (
 
 const (
 	pairCount  = 1000
-	leastClean = 990
+	leastClean = 950
 	leastTasks = 4
 )
 
