@@ -3,8 +3,9 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { Companion } from "./companion";
+import { offerServer } from "./editors";
+import { describeWindowToHooks } from "./hooks";
 import { Launcher } from "./launch";
-import { registerMcpServer } from "./mcp";
 import { openList } from "./open";
 import { registerInstallCommand } from "./path";
 import { showStatus } from "./status";
@@ -15,7 +16,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const companion = new Companion(launcher, context.storageUri);
   context.subscriptions.push(
     companion,
-    registerMcpServer(launcher),
+    offerServer(context, launcher),
+    describeWindowToHooks(launcher),
     vscode.commands.registerCommand("ticklist.open", openList),
     registerInstallCommand(context),
     registerCommands(companion),

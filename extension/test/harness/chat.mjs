@@ -83,8 +83,9 @@ export class Chat {
   answer(request) {
     const turn = this.#turn;
     // Copilot also asks for titles and progress messages, and offers no tools then.
-    if (!turn || turn.done || request.tools.length === 0) return { text: "To-do list" };
+    if (!turn || request.tools.length === 0) return { text: "To-do list" };
     turn.requests.push(request);
+    if (turn.done) return { text: "I have nothing to add." }; // a hook kept the agent from stopping
     turn.results = Object.entries(request.results)
       .filter(([id]) => id.startsWith(`${turn.id}call`))
       .map(([, text]) => text);
