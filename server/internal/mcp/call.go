@@ -58,10 +58,7 @@ func newCall(m message, session *session) (*call, error) {
 		}
 		c.client = describeClient(*meta.Revision, meta.ClientInfo, *meta.Capabilities)
 	}
-	c.caller = Caller{ID: session.id, Name: c.client.name, Apps: c.client.apps}
-	if session.anonymous {
-		c.caller.ID += "/" + c.client.name
-	}
+	c.caller = Caller{ID: c.callerID(), Name: c.client.name, Apps: c.client.apps}
 	return c, nil
 }
 

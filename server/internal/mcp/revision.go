@@ -36,6 +36,10 @@ type requestMeta struct {
 	Revision     *string       `json:"io.modelcontextprotocol/protocolVersion"`
 	Capabilities *capabilities `json:"io.modelcontextprotocol/clientCapabilities"`
 	ClientInfo   clientInfo    `json:"io.modelcontextprotocol/clientInfo"`
+
+	// Hosts' own keys, in any era. One of another type must not fail the request.
+	Thread any `json:"threadId"`
+	Chat   any `json:"vscode.conversationId"`
 }
 
 type clientInfo struct{ Name string }

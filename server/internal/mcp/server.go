@@ -41,8 +41,9 @@ type ChangeFunc func(affects func(uri string) bool)
 
 // A Caller is the client behind a request.
 type Caller struct {
-	// ID is the same for all requests of one stdio process or one HTTP session.
-	// HTTP requests without a session share one for each client name.
+	// ID is "conversation:" and the host's key for it, where the host says which.
+	// Otherwise it is the same for all requests of one stdio process or one HTTP
+	// session, and HTTP requests without a session share one for each client name.
 	ID string
 	// Name is what the client calls itself: untrusted text, possibly empty.
 	Name string

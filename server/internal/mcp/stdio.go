@@ -60,6 +60,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, se
 		server: s, session: newSession(s.id), roots: roots{set: setRoots, notifier: &s.notifier},
 		queue: make(chan func(), maxQueued), room: semaphore.NewWeighted(maxQueuedBytes), closing: make(chan struct{}),
 	}
+	t.session.child = true
 	t.ctx, t.abort = context.WithCancelCause(context.WithoutCancel(ctx))
 	// Not waited for: a watch may be starting, and the client wants to be gone.
 	defer func() { go s.notifier.stop(true) }()
