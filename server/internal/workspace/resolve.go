@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ticklist/server/internal/checkout"
 )
 
 // Resolve returns the list that file names: nothing for the default, a root's
@@ -113,7 +115,7 @@ func (w *Workspace) expand(roots []root, file string) (string, error) {
 
 func (w *Workspace) listOfFolder(roots []root, dir string) string {
 	isDir := func(r root) bool { return sameFile(r.dir, dir) }
-	if !filepath.IsAbs(w.config.File) && isGitRoot(dir) && slices.ContainsFunc(w.worktrees(roots), isDir) {
+	if !filepath.IsAbs(w.config.File) && checkout.IsTop(dir) && slices.ContainsFunc(w.worktrees(roots), isDir) {
 		return w.defaultPath(dir)
 	}
 	if index := slices.IndexFunc(roots, isDir); index == 0 || index > 0 && !filepath.IsAbs(w.config.File) {

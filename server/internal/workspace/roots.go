@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"ticklist/server/internal/checkout"
 )
 
 // root is a folder whose lists may be used: a workspace folder or a worktree.
@@ -56,7 +58,7 @@ func shortestName(roots []root, index int) string {
 // not make everything below it one project.
 func (w *Workspace) nearestProject() string {
 	for dir := range upward(w.config.WorkDir) {
-		if hasList(dir) || isGitRoot(dir) && !w.isHomeOrTop(dir) {
+		if hasList(dir) || checkout.IsTop(dir) && !w.isHomeOrTop(dir) {
 			return dir
 		}
 	}
@@ -65,8 +67,8 @@ func (w *Workspace) nearestProject() string {
 
 // projectOf is the root for a list that was named without one.
 func (w *Workspace) projectOf(file string) string {
-	if top := gitRoot(filepath.Dir(file)); top != "" && !w.isHomeOrTop(top) {
-		return top
+	if c, found := checkout.Of(file); found && !w.isHomeOrTop(c.Top) {
+		return c.Top
 	}
 	for dir := range upward(filepath.Dir(file)) {
 		if isFolder(dir) {

@@ -199,6 +199,14 @@ func TestWorktrees(t *testing.T) {
 	wantResolves(t, open(t, top, Config{Roots: []string{"forged"}}), top, map[string]string{"../main/TODO.md": "!outside"})
 	wantResolves(t, open(t, top, Config{Roots: []string{"main"}, File: "sub/plan.md"}), top, map[string]string{"../one": "one/sub/plan.md"})
 	wantNames(t, open(t, top, Config{Roots: []string{"main"}}).Discover(), "TODO.md", "sub/tasks.md", top+"/one/TODO.md", top+"/two/TODO.md")
+
+	git("-c", "protocol.file.allow=always", "submodule", "add", "./", "module")
+	git("-C", "module", "worktree", "add", "../../of-module")
+	for _, root := range []string{"main/module", "of-module"} {
+		wantResolves(t, open(t, top, Config{Roots: []string{root}}), top, map[string]string{
+			"$TOP/main/module": "main/module/TODO.md", "$TOP/of-module": "of-module/TODO.md", "$TOP/one": "!outside",
+		})
+	}
 }
 
 func TestDiscovery(t *testing.T) {

@@ -18,11 +18,11 @@ var mayImport = map[string][]string{
 	"cli":      {"setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
 	"tools":    {"mcp", "service", "workspace", "todo", "shared"},
 	"lsp":      {"service", "buffer", "throttle", "workspace", "todo", "shared"},
-	"service":  {"buffer", "workspace", "store", "match", "todo", "shared"},
+	"service":  {"checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
 	"merge":    {"match", "todo"},
 	"match":    {"todo"},
 	"buffer":   {"store", "throttle", "todo"},
-	"throttle": {}, "mcp": {}, "samples": {}, "store": {}, "todo": {}, "workspace": {},
+	"throttle": {}, "mcp": {}, "samples": {}, "store": {"checkout"}, "todo": {}, "checkout": {}, "workspace": {"checkout"},
 }
 
 // onlyIn confines libraries, by the start of their path, to the packages whose job they serve.
@@ -33,7 +33,7 @@ var onlyIn = map[string][]string{
 	"github.com/spf13/cobra":          {"cli"},
 	"github.com/modelcontextprotocol": {},
 	"net/http":                        {"mcp"},
-	"os":                              {"setup", "cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
+	"os":                              {"checkout", "setup", "cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
 }
 
 func TestImportsRunDownward(t *testing.T) {

@@ -1,0 +1,127 @@
+// Package checkout says which git checkout holds a path, and what git is doing
+// there. It reads git's own files, so git need not be installed and nothing is
+// started. It writes nothing, and knows nothing of lists.
+package checkout
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Checkout is a working tree: the main one of a repository, a linked one or a submodule's.
+type Checkout struct{ Top, GitDir string }
+
+// Repository is the git folder that several checkouts share. It is the main checkout's GitDir.
+type Repository struct {
+	Common    string
+	Checkouts []Checkout
+}
+
+// IsTop reports whether dir is the top of a checkout.
+func IsTop(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// Of returns the checkout that holds an absolute path, which need not exist.
+func Of(path string) (Checkout, bool) {
+	for !IsTop(path) {
+		if filepath.Dir(path) == path {
+			return Checkout{}, false
+		}
+		path = filepath.Dir(path)
+	}
+	return at(path), true
+}
+
+func at(top string) Checkout {
+	dotGit := filepath.Join(top, ".git")
+	if target, found := strings.CutPrefix(small(dotGit), "gitdir:"); found {
+		return Checkout{top, pathFrom(top, target)}
+	}
+	return Checkout{top, dotGit}
+}
+
+// RepositoryOf gives the checkout that holds path first, then the others. It
+// trusts a link between a repository and a checkout only where both ends name
+// each other: one end alone is stale, or came with an archive.
+func RepositoryOf(path string) (Repository, bool) {
+	own, found := Of(path)
+	if !found {
+		return Repository{}, false
+	}
+	common := own.GitDir
+	if target := small(filepath.Join(own.GitDir, "commondir")); target != "" {
+		common = pathFrom(own.GitDir, target)
+	}
+	all := confirmed(common)
+	index := slices.IndexFunc(all, func(c Checkout) bool { return c.Top == own.Top || sameFile(c.Top, own.Top) })
+	if index < 0 {
+		return Repository{common, []Checkout{own}}, true
+	}
+	return Repository{common, slices.Insert(slices.Delete(all, index, index+1), 0, own)}, true
+}
+
+// confirmed returns the checkouts that a repository names, and that name it.
+func confirmed(common string) (all []Checkout) {
+	confirm := func(top, gitDir string) {
+		if top != "" && sameFile(at(top).GitDir, gitDir) {
+			all = append(all, Checkout{top, gitDir})
+		}
+	}
+	confirm(mainTop(common), common)
+	entries, _ := os.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
+	for _, entry := range entries {
+		gitDir := filepath.Join(common, "worktrees", entry.Name())
+		if dotGit := small(filepath.Join(gitDir, "gitdir")); dotGit != "" {
+			confirm(filepath.Dir(pathFrom(gitDir, dotGit)), gitDir)
+		}
+	}
+	return all
+}
+
+// mainTop is empty for a bare repository. A submodule's git folder names its checkout in its configuration.
+func mainTop(common string) string {
+	if filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
+	}
+	config := small(filepath.Join(common, "config.worktree")) + "\n" + small(filepath.Join(common, "config"))
+	setting := regexp.MustCompile(`(?m)^\s*worktree\s*=\s*(.*\S)`).FindStringSubmatch(config)
+	if setting == nil {
+		return ""
+	}
+	if unquoted, err := strconv.Unquote(setting[1]); err == nil {
+		return pathFrom(common, unquoted)
+	}
+	return pathFrom(common, setting[1])
+}
+
+// small reads one of git's short files without its outer white space, or returns "".
+func small(file string) string {
+	return strings.TrimSpace(string(read(file, 1<<20)))
+}
+
+func read(file string, limit int64) []byte {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return nil
+	}
+	content, _ := os.ReadFile(file)
+	return content
+}
+
+func pathFrom(base, target string) string {
+	if target = strings.TrimSpace(target); filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	return filepath.Join(base, target)
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
