@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/tools"
 )
 
@@ -41,11 +42,11 @@ is printed at the start.`,
 			if web.address != "" {
 				return web.serve(ctx, server, cmd.ErrOrStderr())
 			}
-			var setRoots func([]string)
+			options := mcp.StdioOptions{Getenv: os.Getenv}
 			if svc.Workspace().FollowsClient() {
-				setRoots = svc.SetClientRoots
+				options.SetRoots = svc.SetClientRoots
 			}
-			return server.ServeStdio(ctx, os.Stdin, os.Stdout, setRoots)
+			return server.ServeStdio(ctx, os.Stdin, os.Stdout, options)
 		},
 	}
 	cmd.Flags().BoolVar(&readOnly, "read-only", false, "offer only what reads the list")

@@ -1,7 +1,5 @@
 package mcp
 
-import "os"
-
 // sessionVariables say, by client name, where a host puts its conversation's key.
 // The name matters: an agent that another one started inherits that one's variable.
 var sessionVariables = map[string]string{
@@ -13,8 +11,8 @@ var sessionVariables = map[string]string{
 func (c *call) callerID() string {
 	const longestKey = 200
 	keys := []any{c.params.Meta.Thread, c.params.Meta.Chat}
-	if c.session.child {
-		keys = append(keys, os.Getenv(sessionVariables[c.client.name]))
+	if c.session.getenv != nil {
+		keys = append(keys, c.session.getenv(sessionVariables[c.client.name]))
 	}
 	for _, key := range keys {
 		if key, _ := key.(string); key != "" && len(key) <= longestKey {

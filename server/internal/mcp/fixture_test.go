@@ -148,7 +148,7 @@ type pipe struct {
 func (f *fixture) connect(t *testing.T, ctx context.Context) *pipe {
 	in, toServer := io.Pipe()
 	p := &pipe{in: toServer, ended: make(chan error, 1)}
-	go func() { p.ended <- f.ServeStdio(ctx, in, p, f.setRoots) }()
+	go func() { p.ended <- f.ServeStdio(ctx, in, p, StdioOptions{SetRoots: f.setRoots, Getenv: os.Getenv}) }()
 	t.Cleanup(func() { toServer.Close() })
 	return p
 }

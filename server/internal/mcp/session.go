@@ -11,8 +11,8 @@ type session struct {
 	id string
 	// anonymous marks the stand-in for an HTTP request that has no session.
 	anonymous bool
-	// child marks the session of the client that started this process, and so gave it its environment.
-	child bool
+	// getenv is nil unless this client started the process.
+	getenv func(name string) string
 	// listener holds the legacy subscriptions.
 	listener *listener
 

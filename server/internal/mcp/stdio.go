@@ -51,16 +51,23 @@ type stdio struct {
 
 var errDrained = errors.New("every request is answered")
 
+// StdioOptions connect a server to the client that started it. Both may be nil.
+type StdioOptions struct {
+	// SetRoots receives the folders of a client that offers roots, and each change to them.
+	SetRoots func(folders []string)
+	// Getenv reads the environment that the client gave, where some name their conversation.
+	Getenv func(name string) string
+}
+
 // ServeStdio serves one client, one message a line, until in or ctx ends, and
-// returns after the replies in flight are written. If setRoots is not nil, it
-// receives the folders of a client that offers roots, and each change to them.
-func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, setRoots func(folders []string)) error {
+// returns after the replies in flight are written.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, options StdioOptions) error {
 	t := &stdio{
 		lineWriter: lineWriter{out: out}, in: bufio.NewReaderSize(in, 64<<10),
-		server: s, session: newSession(s.id), roots: roots{set: setRoots, notifier: &s.notifier},
+		server: s, session: newSession(s.id), roots: roots{set: options.SetRoots, notifier: &s.notifier},
 		queue: make(chan func(), maxQueued), room: semaphore.NewWeighted(maxQueuedBytes), closing: make(chan struct{}),
 	}
-	t.session.child = true
+	t.session.getenv = options.Getenv
 	t.ctx, t.abort = context.WithCancelCause(context.WithoutCancel(ctx))
 	// Not waited for: a watch may be starting, and the client wants to be gone.
 	defer func() { go s.notifier.stop(true) }()

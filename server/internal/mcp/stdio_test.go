@@ -26,7 +26,7 @@ func TestPipelinedCallsKeepTheirOrderAndOutliveEOF(t *testing.T) {
 		lines = append(lines, adding(i, words[i]))
 	}
 	var out bytes.Buffer
-	wantEqual(t, "error", f.ServeStdio(t.Context(), strings.NewReader(strings.Join(lines, "\r\n")), &out, nil), nil)
+	wantEqual(t, "error", f.ServeStdio(t.Context(), strings.NewReader(strings.Join(lines, "\r\n")), &out, StdioOptions{}), nil)
 	wantEqual(t, "order", strings.Join(f.words, " "), strings.Join(words, " "))
 	wantEqual(t, "replies", strings.Count(out.String(), "Added"), len(lines))
 }
@@ -68,7 +68,7 @@ func TestAClientThatStopsReadingHoldsNoTurnToWrite(t *testing.T) {
 		f := newFixture()
 		unread, out := io.Pipe()
 		ended := make(chan error)
-		go func() { ended <- f.ServeStdio(t.Context(), strings.NewReader(adding(1, "stuck")), out, nil) }()
+		go func() { ended <- f.ServeStdio(t.Context(), strings.NewReader(adding(1, "stuck")), out, StdioOptions{}) }()
 		synctest.Wait()
 		wantIn(t, f.connect(t, t.Context()).say(adding(1, "other")), "Added other")
 		unread.Close()
@@ -187,7 +187,7 @@ func FuzzFraming(f *testing.F) {
 		server := newFixture(func(c *Config) { c.Tools = c.Tools[:2] }) // none that waits or panics
 		input := opening(batchRevision, "{}") + "\n" + string(data) + "\n" + adding(`"after"`, "alive")
 		var out bytes.Buffer
-		wantEqual(t, "error", server.ServeStdio(t.Context(), strings.NewReader(input), &out, server.setRoots), nil)
+		wantEqual(t, "error", server.ServeStdio(t.Context(), strings.NewReader(input), &out, StdioOptions{SetRoots: server.setRoots}), nil)
 		wantIn(t, out.String(), `"id":"after","result"`)
 		for line := range bytes.Lines(out.Bytes()) {
 			messages, _ := decode(line, true)
