@@ -7,27 +7,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// arguments is a tool's input schema, inferred and resolved on first use.
-type arguments struct {
-	schema     func() *jsonschema.Schema
-	validators func() map[string]*jsonschema.Resolved
-}
-
-func argumentsOf[A any]() *arguments {
-	schema := sync.OnceValue(func() *jsonschema.Schema { return portableSchema(reflect.TypeFor[A]()) })
-	return &arguments{schema, sync.OnceValue(func() map[string]*jsonschema.Resolved {
-		validators := map[string]*jsonschema.Resolved{}
-		for name, property := range schema().Properties {
-			validators[name] = must(property.Resolve(nil))
-		}
-		return validators
-	})}
-}
+// arguments is a tool's input schema.
+type arguments struct{ schema *jsonschema.Schema }
 
 // portableSchema avoids what hosts drop or reject, such as a list of types.
 func portableSchema(t reflect.Type) *jsonschema.Schema {
@@ -51,38 +36,10 @@ func portableSchema(t reflect.Type) *jsonschema.Schema {
 	return schema
 }
 
-// A publishedSchema has the few keywords that arguments use. The library's own encoding of them costs a tenth of the
-// server's start.
-type publishedSchema struct {
-	Type        string           `json:"type"`
-	Properties  json.RawMessage  `json:"properties,omitempty"`
-	Items       *publishedSchema `json:"items,omitempty"`
-	Description string           `json:"description,omitempty"`
-	Required    []string         `json:"required,omitempty"`
-	Enum        []any            `json:"enum,omitempty"`
-}
-
-func publish(schema *jsonschema.Schema) *publishedSchema {
-	if schema == nil {
-		return nil
-	}
-	published := &publishedSchema{schema.Type, nil, publish(schema.Items), schema.Description, schema.Required, schema.Enum}
-	if len(schema.Properties) > 0 {
-		var members []string // a map would lose their order
-		for _, name := range schema.PropertyOrder {
-			members = append(members, `"`+name+`":`+string(mustEncode(publish(schema.Properties[name]))))
-		}
-		published.Properties = json.RawMessage("{" + strings.Join(members, ",") + "}")
-	}
-	return published
-}
-
-func (a *arguments) published() json.RawMessage { return mustEncode(publish(a.schema())) }
-
 // decode validates raw, one argument at a time so that the error can name the
 // argument and its cure, and stores it in into.
-func (a *arguments) decode(raw json.RawMessage, into any) error {
-	schema := a.schema()
+func (a arguments) decode(raw json.RawMessage, into any) error {
+	schema := a.schema
 	var given object
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return a.refuse("the arguments must be a JSON object")
@@ -93,12 +50,12 @@ func (a *arguments) decode(raw json.RawMessage, into any) error {
 		return value == nil || value == "" && property != nil && property.Enum != nil
 	})
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		validator := a.validators()[name]
-		if validator == nil {
+		property := schema.Properties[name]
+		if property == nil {
 			return a.refuse("there is no argument %.40q", name)
 		}
-		if validator.Validate(given[name]) != nil {
-			return a.refuse("%q must be %s, not %.40s", name, expectation(schema.Properties[name]), mustEncode(given[name]))
+		if must(property.Resolve(nil)).Validate(given[name]) != nil {
+			return a.refuse("%q must be %s, not %.40s", name, expectation(property), mustEncode(given[name]))
 		}
 	}
 	for _, name := range schema.Required {
@@ -109,8 +66,8 @@ func (a *arguments) decode(raw json.RawMessage, into any) error {
 	return json.Unmarshal(mustEncode(given), into)
 }
 
-func (a *arguments) refuse(format string, values ...any) error {
-	schema := a.schema()
+func (a arguments) refuse(format string, values ...any) error {
+	schema := a.schema
 	names := slices.Clone(schema.PropertyOrder)
 	for i, name := range names {
 		if slices.Contains(schema.Required, name) {

@@ -13,7 +13,6 @@ import (
 
 const (
 	maxHeaderBytes = 64 << 10
-	maxStreams     = 256
 
 	headerPatience = 10 * time.Second
 	// clientPatience is for sending a body, and for taking a reply or an event.
@@ -30,13 +29,10 @@ type HTTPOptions struct {
 }
 
 type httpTransport struct {
-	server     *Server
-	limiter    *rate.Limiter
-	sessions   sessions
-	posts      chan struct{}
-	largePosts chan struct{}
-	streams    chan struct{}
-	closing    <-chan struct{}
+	server   *Server
+	limiter  *rate.Limiter
+	sessions sessions
+	closing  <-chan struct{}
 }
 
 // ServeStreamableHTTP serves /mcp and / on listener until ctx ends, then lets
@@ -46,8 +42,6 @@ func (s *Server) ServeStreamableHTTP(ctx context.Context, listener net.Listener,
 	t := &httpTransport{
 		server: s, limiter: rate.NewLimiter(rate.Inf, 0), closing: ctx.Done(),
 		sessions: sessions{notifier: &s.notifier, byKey: map[string]*httpSession{}},
-		posts:    make(chan struct{}, maxPosts), largePosts: make(chan struct{}, maxLargePosts),
-		streams: make(chan struct{}, maxStreams),
 	}
 	if options.CallsPerSecond > 0 {
 		t.limiter = rate.NewLimiter(rate.Limit(options.CallsPerSecond), options.CallsPerSecond)

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
@@ -9,9 +10,7 @@ import (
 )
 
 func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
-	var held places
-	defer held.release()
-	body, ok := t.readBody(w, r, &held)
+	body, ok := readBody(w, r)
 	if !ok {
 		return
 	}
@@ -35,7 +34,6 @@ func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
 			status, replies = http.StatusBadRequest, append(replies, failure(m.id, err))
 		case c == nil:
 		case c.method == "subscriptions/listen":
-			held.release()
 			t.listen(w, r, c)
 			return
 		default:
@@ -52,6 +50,23 @@ func (t *httpTransport) post(w http.ResponseWriter, r *http.Request) {
 	default:
 		writeJSON(w, status, replies[0])
 	}
+}
+
+// readBody has answered the request unless ok.
+func readBody(w http.ResponseWriter, r *http.Request) (_ []byte, ok bool) {
+	body, err := io.ReadAll(io.LimitReader(r.Body, maxMessageBytes+1))
+	switch {
+	case err != nil:
+		refuse(w, http.StatusBadRequest, "", "The body did not arrive whole: %v", err)
+	case len(body) > maxMessageBytes:
+		// A client that is still sending would see a broken connection, and never the refusal.
+		_, _ = io.Copy(io.Discard, r.Body)
+		m := oversized(body[:edgeBytes], nil)
+		writeJSON(w, http.StatusRequestEntityTooLarge, failure(m.id, m.invalid))
+	default:
+		return body, true
+	}
+	return nil, false
 }
 
 // sessionOf gives a request without a session a stand-in, so that one POST is a whole conversation.

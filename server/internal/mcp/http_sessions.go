@@ -7,7 +7,6 @@ import (
 	"time"
 )
 
-// maxSessions exceeds maxStreams, so there is always one without a stream to evict.
 const maxSessions = 1024
 
 type httpSession struct {
@@ -16,9 +15,9 @@ type httpSession struct {
 	key string
 
 	// Guarded by sessions.mu.
-	lastUsed time.Time
-	// endStream is closed to end the session's open stream; nil without one.
-	endStream chan struct{}
+	lastUsed  time.Time
+	streams   int
+	endStream func()
 }
 
 // sessions holds the legacy HTTP sessions. Many clients never send DELETE, so
@@ -32,14 +31,16 @@ type sessions struct {
 func (all *sessions) add(s *httpSession) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if len(all.byKey) == maxSessions {
+	if len(all.byKey) >= maxSessions {
 		var oldest *httpSession
 		for _, other := range all.byKey {
-			if other.endStream == nil && (oldest == nil || other.lastUsed.Before(oldest.lastUsed)) {
+			if other.streams == 0 && (oldest == nil || other.lastUsed.Before(oldest.lastUsed)) {
 				oldest = other
 			}
 		}
-		all.removeLocked(oldest)
+		if oldest != nil {
+			all.removeLocked(oldest)
+		}
 	}
 	s.lastUsed = time.Now()
 	all.byKey[s.key] = s
@@ -59,30 +60,20 @@ func (all *sessions) find(key string) *httpSession {
 func (all *sessions) removeLocked(s *httpSession) {
 	delete(all.byKey, s.key)
 	all.notifier.remove(s.listener)
-	s.endStreamLocked()
+	s.endStream()
 }
 
-func (s *httpSession) endStreamLocked() {
-	if s.endStream != nil {
-		close(s.endStream)
-		s.endStream = nil
-	}
-}
-
-// openStream replaces the session's stream: a client that reconnects has lost
-// the old one, and each notice goes to one stream only.
-func (all *sessions) openStream(s *httpSession) (ended <-chan struct{}, closeStream func()) {
+// openStream ends the session's last stream: a client that reconnects has lost
+// it, and each notice goes to one stream only.
+func (all *sessions) openStream(s *httpSession, end func()) (closeStream func()) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	s.endStreamLocked()
-	own := make(chan struct{})
-	s.endStream = own
-	return own, func() {
+	s.endStream()
+	s.endStream, s.streams = end, s.streams+1
+	return func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		if s.endStream == own {
-			s.endStream, s.lastUsed = nil, time.Now()
-		}
+		s.streams, s.lastUsed = s.streams-1, time.Now()
 	}
 }
 
@@ -90,7 +81,7 @@ func (t *httpTransport) initialize(w http.ResponseWriter, r *http.Request, c *ca
 	c.session = newSession(rand.Text()[:idLength])
 	answer := t.server.dispatch(r.Context(), c)
 	if answer.Error == nil {
-		opened := &httpSession{session: c.session, key: rand.Text()}
+		opened := &httpSession{session: c.session, key: rand.Text(), endStream: func() {}}
 		t.sessions.add(opened)
 		w.Header().Set(headerSession, opened.key)
 	}

@@ -101,22 +101,3 @@ func TestShutdownDoesNotWaitForAnUnusedConnection(t *testing.T) {
 		wantEqual(t, "time until the hang-up", time.Since(stopped), 0)
 	})
 }
-
-func TestOnlyAFewLargeBodiesAreHeldAtOnce(t *testing.T) {
-	large := rawPost(waiting+strings.Repeat(" ", largeBodyBytes), modern("tools/call", "Mcp-Name: wait")...)
-	synctest.Test(t, func(t *testing.T) {
-		f := newFixture()
-		p := f.serveOnPipes(t, t.Context())
-		replies := make(chan string)
-		for range 2 * maxLargePosts {
-			go func() { replies <- readAll(p.send(t, large)) }()
-		}
-		synctest.Wait()
-		wantEqual(t, "large calls in progress", len(f.entered), maxLargePosts)
-		wantIn(t, readAll(p.send(t, rawPost(listing))), "200 OK")
-		close(f.proceed)
-		for range 2 * maxLargePosts {
-			wantIn(t, <-replies, "Waited")
-		}
-	})
-}

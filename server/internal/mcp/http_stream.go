@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"time"
@@ -11,48 +12,33 @@ const keepAliveInterval = 25 * time.Second
 // get is the notification stream of a legacy session.
 func (t *httpTransport) get(w http.ResponseWriter, r *http.Request) {
 	s := t.requireSession(w, r)
-	if s == nil || !t.admitStream(w, "") {
+	if s == nil {
 		return
 	}
-	defer func() { <-t.streams }()
-	ended, closeStream := t.sessions.openStream(s)
-	defer closeStream()
+	ctx, end := context.WithCancel(r.Context())
+	defer end()
+	defer t.sessions.openStream(s, end)()
 	t.server.notifier.start()
 	if events := openEvents(w); events.keepAlive() == nil {
-		t.forward(events, r, s.listener, ended)
+		t.forward(ctx, events, s.listener)
 	}
 }
 
 // listen is a modern subscription, which lasts as long as its POST.
 func (t *httpTransport) listen(w http.ResponseWriter, r *http.Request, c *call) {
-	if !t.admitStream(w, c.id) {
-		return
-	}
-	defer func() { <-t.streams }()
 	l, acknowledgement, err := t.server.listen(r.Context(), c)
 	if err != nil {
 		writeJSON(w, http.StatusBadRequest, failure(c.id, err))
 		return
 	}
 	defer t.server.notifier.remove(l)
-	if events := openEvents(w); events.send(acknowledgement) == nil && t.forward(events, r, l, nil) {
+	if events := openEvents(w); events.send(acknowledgement) == nil && t.forward(r.Context(), events, l) {
 		_ = events.send(t.server.farewell(l)) // the stream ends either way
 	}
 }
 
-func (t *httpTransport) admitStream(w http.ResponseWriter, id string) bool {
-	select {
-	case t.streams <- struct{}{}:
-		return true
-	default:
-		w.Header().Set("Retry-After", "5")
-		refuse(w, http.StatusServiceUnavailable, id, "The limit is %d open notification streams", maxStreams)
-		return false
-	}
-}
-
 // forward sends l's notices until the stream ends, and reports whether the server's shutdown ended it.
-func (t *httpTransport) forward(events eventStream, r *http.Request, l *listener, ended <-chan struct{}) (shutdown bool) {
+func (t *httpTransport) forward(ctx context.Context, events eventStream, l *listener) (shutdown bool) {
 	quiet := time.NewTicker(keepAliveInterval)
 	defer quiet.Stop()
 	for {
@@ -69,9 +55,7 @@ func (t *httpTransport) forward(events eventStream, r *http.Request, l *listener
 			}
 		case <-t.closing:
 			return true
-		case <-ended:
-			return false
-		case <-r.Context().Done():
+		case <-ctx.Done():
 			return false
 		}
 	}

@@ -114,7 +114,7 @@ func TestEachSessionIsItsOwnCaller(t *testing.T) {
 	wantEqual(t, "two names are one caller", named("a") == named("b"), false)
 }
 
-func TestSessionsAndStreamsAreBounded(t *testing.T) {
+func TestAnIdleSessionMakesRoom(t *testing.T) {
 	s := serve(t, HTTPOptions{})
 	streaming, idle := s.open(newestLegacy), s.open(newestLegacy)
 	s.want(200, "GET /mcp", "", streaming)
@@ -123,13 +123,6 @@ func TestSessionsAndStreamsAreBounded(t *testing.T) {
 	}
 	s.want(404, post, listing, idle)
 	s.want(200, post, listing, streaming)
-
-	listen := request(1, "subscriptions/listen", `"notifications":{},`+modernMeta)
-	for range maxStreams - 1 {
-		s.want(200, post, listen, modern("subscriptions/listen")...)
-	}
-	s.want(503, post, listen, modern("subscriptions/listen")...)
-	s.want(200, post, listing)
 }
 
 func TestRateLimit(t *testing.T) {

@@ -55,20 +55,16 @@ const idLength = 12
 
 // A Server answers MCP requests on one transport.
 type Server struct {
-	config Config
-	id     string
-	// writing admits one mutating tool at a time. Goroutines blocked on a channel
-	// proceed first in, first out, which a mutex does not promise.
-	writing  chan struct{}
+	config   Config
+	id       string
 	notifier notifier
 }
 
-// NewServer does no I/O and resolves no schema.
+// NewServer does no I/O.
 func NewServer(config Config) *Server {
 	return &Server{
 		config:   config,
 		id:       rand.Text()[:idLength],
-		writing:  make(chan struct{}, 1),
 		notifier: notifier{watch: config.Watch, listeners: map[*listener]struct{}{}},
 	}
 }

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"encoding/json"
-	"runtime"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
@@ -39,9 +38,6 @@ func (t *stdio) advance() error {
 					t.send(*replies)
 				}
 			})
-		}
-		if t.in.Buffered() == 0 {
-			runtime.Gosched() // This thread answers the last request sooner than another could wake.
 		}
 		messages, batch, err := readLine(t.in, func() bool { return t.session.describedClient().revision == batchRevision })
 		if err != nil {

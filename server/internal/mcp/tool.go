@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 )
 
@@ -31,7 +32,7 @@ type Result struct {
 
 // A Handler is a tool's function together with its argument schema.
 type Handler struct {
-	arguments *arguments
+	arguments arguments
 	run       func(context.Context, Caller, json.RawMessage) (Result, error)
 }
 
@@ -43,7 +44,7 @@ type Handler struct {
 // value; null counts as absent. Arguments that do not fit never reach run. An
 // error becomes an isError result that reads "Failed: " and the error's text.
 func Handle[A any](run func(context.Context, Caller, A) (Result, error)) Handler {
-	arguments := argumentsOf[A]()
+	arguments := arguments{portableSchema(reflect.TypeFor[A]())}
 	return Handler{arguments, func(ctx context.Context, caller Caller, raw json.RawMessage) (Result, error) {
 		var decoded A
 		if err := arguments.decode(raw, &decoded); err != nil {
@@ -89,7 +90,7 @@ func (t Tool) definition(caller Caller) ToolDefinition {
 	}
 	definition := ToolDefinition{
 		Name: t.Name, Title: t.Title, Description: t.Description,
-		InputSchema: t.Handler.arguments.published(), Annotations: hints,
+		InputSchema: mustEncode(t.Handler.arguments.schema), Annotations: hints,
 	}
 	ui := object{}
 	if t.App != "" {
@@ -116,16 +117,7 @@ func (s *Server) callTool(ctx context.Context, c *call) (object, error) {
 		}
 		return nil, invalidParams("Unknown tool %.80q; tools/list names the tools", c.params.Name)
 	}
-	tool := s.config.Tools[at]
-	if !tool.ReadOnly {
-		select {
-		case s.writing <- struct{}{}:
-			defer func() { <-s.writing }()
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-	result, err := tool.Handler.run(ctx, c.caller, c.params.Arguments)
+	result, err := s.config.Tools[at].Handler.run(ctx, c.caller, c.params.Arguments)
 	if err != nil {
 		result = Result{Text: "Failed: " + err.Error(), IsError: true}
 	}
