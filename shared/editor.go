@@ -31,12 +31,6 @@ type EditorOptions struct {
 	Off []string `json:"off"`
 }
 
-// UnsavedParams go with the notification ticklist/unsaved, which says what LSP does not: whether a buffer is modified.
-type UnsavedParams struct {
-	URI     string `json:"uri"`
-	Unsaved bool   `json:"unsaved"`
-}
-
 // EditorStatus goes with the notification ticklist/changed, after any change to any list.
 type EditorStatus struct {
 	// Lists are the workspace's lists: each folder's own, existing or not, then the others.

@@ -1,5 +1,8 @@
 // Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
 
+/** DroppedChanges is the file, in EditorOptions' storage, with the text of each change that a buffer did not keep. */
+export const DroppedChanges = "dropped-changes.diff";
+
 /** AddParams put a task in a list or section, or under another task. */
 export type AddParams = {
   target: Target;
@@ -69,6 +72,31 @@ export type ConfigOutput = {
   /** Content goes into File. */
   file: string;
   content: string;
+};
+
+/** Cursor goes with the companion's notification ticklist/select, which says where the selections belong. */
+export type Cursor = DocumentVersion & {
+  selections: Selection[];
+  /** Moves counts how often the person has moved. The editor ignores a ticklist/select with an old count. */
+  moves: number;
+};
+
+/** CursorParams go with the editor's notification ticklist/cursor. A document that is not in sight has no selections. */
+export type CursorParams = Cursor & {
+  /** Focused says that keystrokes can reach the document, and promises an answer to ticklist/save. */
+  focused: boolean;
+};
+
+/** DocumentVersion goes with the companion's request ticklist/save, which the editor answers with true once it has written exactly that version, with no formatter. */
+export type DocumentVersion = {
+  uri: string;
+  version: number;
+};
+
+/** EditExtras are fields of the companion's workspace/applyEdit beyond LSP's. */
+export type EditExtras = {
+  /** AfterCursor says that the last edit adds to the end of the text, where the cursor must stay in front of it. */
+  afterCursor?: boolean;
 };
 
 /** EditorList is one list of the workspace. */
@@ -226,6 +254,12 @@ export type NextOutput = {
   warnings?: string[];
 };
 
+/** Position is LSP's: a line and a UTF-16 column, counted from 0. */
+export type Position = {
+  line: number;
+  character: number;
+};
+
 /** RenameParams give a task a new title. */
 export type RenameParams = {
   target: Target;
@@ -260,6 +294,12 @@ export type ReportTask = Task & {
   commit?: string;
   /** Time is in RFC 3339 form. */
   time?: string;
+};
+
+/** Selection is a cursor where both its ends are the same. */
+export type Selection = {
+  anchor: Position;
+  active: Position;
 };
 
 /** SetupFile is one of a host's settings files. */

@@ -2,8 +2,9 @@
 
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import type { EditorOptions, EditorRequests, EditorStatus } from "../../shared/types";
-import { applyEdit } from "./edit";
+import type { DocumentVersion, EditorOptions, EditorRequests, EditorStatus } from "../../shared/types";
+import { Cursors } from "./cursor";
+import { applyEdit, save } from "./edit";
 import { listSettings, type Launch, type Launcher } from "./launch";
 import { UnsavedText } from "./unsaved";
 
@@ -118,16 +119,19 @@ export class Companion implements vscode.Disposable {
         middleware: {
           async didOpen(document, next) {
             await next(document);
+            cursors.report(document);
             await unsaved.didOpen(document);
           },
           willSaveWaitUntil: () => Promise.resolve([]), // UnsavedText sends it instead.
-          workspace: { handleApplyEdit: ({ edit }) => applyEdit(client, edit) },
+          workspace: { handleApplyEdit: (params) => applyEdit(client, params) },
         },
       },
     );
     const crashes = client.createDefaultErrorHandler(crashesAllowed);
     const unsaved = new UnsavedText(client, isList);
-    this.watchers.push(unsaved);
+    const cursors = new Cursors(client, isList);
+    this.watchers.push(unsaved, cursors);
+    client.onRequest<boolean, never>("ticklist/save", (wanted: DocumentVersion) => save(client, wanted));
     client.onNotification("ticklist/changed", (status: EditorStatus) => this.show(status));
     await client.start().catch(() => undefined); // The client has told the user why.
     return client;

@@ -1,30 +1,85 @@
-// Applies the server's versioned edits. The language client's own way would edit a closed file at stale positions,
-// and would drag the cursor along when a line is added right where someone is typing.
+// Applies the server's versioned edits, and saves them. The language client's own way would edit a closed file at
+// stale positions, and VS Code would rework the edits, which are cut so that they keep the cursor.
 
 import * as vscode from "vscode";
 import { TextDocumentEdit, TextEdit, type LanguageClient, type WorkspaceEdit } from "vscode-languageclient/node";
+import type { DocumentVersion, EditExtras } from "../../shared/types";
 
-export async function applyEdit(client: LanguageClient, edit: WorkspaceEdit): Promise<{ applied: boolean }> {
-  const [change] = edit.documentChanges ?? [];
+export async function applyEdit(
+  client: LanguageClient,
+  params: { edit: WorkspaceEdit } & EditExtras,
+): Promise<{ applied: boolean }> {
+  const [change] = params.edit.documentChanges ?? [];
   if (!TextDocumentEdit.is(change)) return { applied: false };
-  const { uri, version } = change.textDocument;
-  const document = vscode.workspace.textDocuments.find((open) => client.code2ProtocolConverter.asUri(open.uri) === uri);
-  if (document?.version !== version) return { applied: false };
+  const document = documentAt(client, { uri: change.textDocument.uri, version: change.textDocument.version ?? 0 });
+  if (!document) return { applied: false };
 
   // Nothing is awaited from here on, so VS Code checks this same version again as it applies the edit.
-  const editor = vscode.window.activeTextEditor;
-  const cursor = editor?.document === document && editor.selections.length === 1 ? editor.selection : undefined;
-  const edits = change.edits.filter(TextEdit.is).map(({ range, newText }) => {
-    const place = client.protocol2CodeConverter.asRange(range);
-    if (!cursor?.isEmpty || !cursor.isEqual(place) || !/^\r?\n/.test(newText)) {
-      return vscode.TextEdit.replace(place, newText);
-    }
-    // Only a snippet can insert text and leave the cursor before it, in one step that no keystroke can split.
-    const snippet = vscode.SnippetTextEdit.replace(place, new vscode.SnippetString("$0").appendText(newText));
-    snippet.keepWhitespace = true;
-    return snippet;
-  });
+  const { version } = document;
+  const edits = change.edits.filter(TextEdit.is).map((edit) => client.protocol2CodeConverter.asTextEdit(edit));
+  const applied = await send(document, edits, params.afterCursor);
+  // A read-only editor says yes, and changes nothing.
+  return { applied: applied && document.version !== version };
+}
+
+function send(document: vscode.TextDocument, edits: vscode.TextEdit[], afterCursor = false): Thenable<boolean> {
+  const editor = editorOf(document);
+  const snippets =
+    afterCursor &&
+    editor === vscode.window.activeTextEditor &&
+    editor?.selections.length === 1 &&
+    editor.selection.isEmpty &&
+    edits.at(-1)?.range.contains(editor.selection);
+  if (editor && !snippets) {
+    return editor.edit((builder) => {
+      for (const { range, newText } of edits) {
+        if (range.isEmpty) builder.insert(range.start, newText);
+        else builder.replace(range, newText);
+      }
+    });
+  }
   const workspaceEdit = new vscode.WorkspaceEdit();
-  workspaceEdit.set(document.uri, edits);
-  return { applied: await vscode.workspace.applyEdit(workspaceEdit) };
+  workspaceEdit.set(document.uri, snippets ? edits.map((edit) => asSnippet(edit, edit === edits.at(-1))) : edits);
+  return vscode.workspace.applyEdit(workspaceEdit);
+}
+
+/** Only a snippet can add to the end of a text and leave the cursor before it, in one step that no keystroke splits. */
+function asSnippet({ range, newText }: vscode.TextEdit, afterCursor: boolean): vscode.SnippetTextEdit {
+  const snippet = vscode.SnippetTextEdit.replace(
+    range,
+    new vscode.SnippetString(afterCursor ? "${0}" : "").appendText(newText),
+  );
+  snippet.keepWhitespace = true;
+  return snippet;
+}
+
+/** VS Code has one way to save with no formatter, and it takes the active tab. */
+export async function save(client: LanguageClient, wanted: DocumentVersion): Promise<boolean> {
+  const document = documentAt(client, wanted);
+  if (!document || !isActiveTab(document)) return false;
+  await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+  // With a keystroke since, it may be modified again, and the server looks at the file.
+  return !document.isDirty;
+}
+
+export function isActiveTab(document: vscode.TextDocument): boolean {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return (
+    vscode.window.activeTextEditor?.document === document &&
+    input instanceof vscode.TabInputText &&
+    input.uri.toString() === document.uri.toString()
+  );
+}
+
+export function documentAt(client: LanguageClient, { uri, version }: DocumentVersion): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find(
+    (open) => open.version === version && client.code2ProtocolConverter.asUri(open.uri) === uri,
+  );
+}
+
+/** Of the editors that show a document, the one that keystrokes would go to. */
+export function editorOf(document: vscode.TextDocument): vscode.TextEditor | undefined {
+  return [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
+    (editor) => editor?.document === document,
+  );
 }

@@ -6,7 +6,7 @@ import { Companion } from "./companion";
 import { offerServer } from "./editors";
 import { describeWindowToHooks } from "./hooks";
 import { Launcher } from "./launch";
-import { openList } from "./open";
+import { openList, showDropped } from "./open";
 import { registerInstallCommand } from "./path";
 import { showStatus } from "./status";
 import { registerTree } from "./tree";
@@ -19,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerServer(context, launcher),
     describeWindowToHooks(launcher),
     vscode.commands.registerCommand("ticklist.open", openList),
+    vscode.commands.registerCommand("ticklist.showDropped", () => showDropped(context.storageUri)),
     registerInstallCommand(context),
     registerCommands(companion),
     registerTree(context, companion),

@@ -1,10 +1,11 @@
-// The command "Ticklist: Open TODO.md". It needs no server, so it also opens a list that the server refuses to read.
+// The commands that open a file. They need no server, so they also open a list that the server refuses to read.
 
 import { existsSync } from "node:fs";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
+import { DroppedChanges } from "../../shared/types";
 import { foldersOnDisk, listSettings, noFolder } from "./launch";
 
 export async function openList(): Promise<void> {
@@ -14,6 +15,12 @@ export async function openList(): Promise<void> {
   if (existsSync(list) || (await offerToCreate(list))) {
     await vscode.window.showTextDocument(vscode.Uri.file(list), { preview: false });
   }
+}
+
+export async function showDropped(storage: vscode.Uri | undefined): Promise<void> {
+  const file = storage && path.join(storage.fsPath, DroppedChanges);
+  if (file && existsSync(file)) await vscode.window.showTextDocument(vscode.Uri.file(file));
+  else void vscode.window.showInformationMessage("No change to a list has been dropped in this workspace.");
 }
 
 async function chooseFolder(): Promise<vscode.WorkspaceFolder | undefined> {

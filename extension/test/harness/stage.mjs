@@ -20,7 +20,10 @@ export async function buildStage() {
   const extensions = path.join(scratch, "extensions");
   const profile = { data: path.join(scratch, "installer"), extensions, env: scratchEnv(scratch) };
   await installExtensions(profile, [vsix, await packageProbe(path.join(scratch, "probe"))]);
-  const browser = await chromium.launch({ executablePath: need("chromium", "Install Debian's chromium.") });
+  const browser = await chromium.launch({
+    executablePath: need("chromium", "Install Debian's chromium."),
+    env: profile.env,
+  });
   return {
     scratch,
     extensions,

@@ -1,8 +1,8 @@
 // Package buffer keeps a list that is open in an editor in step with its file and with every other Ticklist process.
 //
-// While a list is unsaved, the editor's companion keeps a claim: a small file, named after the list, in a folder that
+// While a list is unsaved or has the focus, its companion keeps a claim: a file, named after the list, in a folder that
 // is private to the user and depends on no environment variable. The claim gives the address of a socket (a named pipe
-// on Windows). With no editor about, looking for one is a single failed open.
+// on Windows). With no editor about, looking for one is two failed opens.
 //
 // It must never know LSP, or write a list's content.
 package buffer
@@ -10,7 +10,6 @@ package buffer
 import (
 	"bytes"
 	"context"
-	"hash/maphash"
 	"sync"
 	"time"
 
@@ -24,18 +23,21 @@ const settleDelay = 100 * time.Millisecond
 // Editor is what a Buffer asks of the program that shows it.
 type Editor interface {
 	// Edit changes exactly one version of the text, or nothing.
-	Edit(text []byte, version int, edits []Edit) (applied bool, err error)
+	Edit(text []byte, version int, step Step) (applied bool, err error)
+	// Save writes exactly one version to the file, with no formatter, or nothing.
+	Save(version int) (saved bool)
+	// Select moves the cursor in one version, unless the person has moved since.
+	Select(text []byte, version int, cursor Cursor)
 	Warn(message string)
-	// Offer asks the person whether to make changes again.
-	Offer(changes []Receipt)
+	Offer(Offer)
 	// Changed must not wait.
 	Changed()
 }
 
 // Config says which list a Buffer holds, and for whom.
 type Config struct {
-	// Path is the file after symlinks, Name what people call it, and Key what the editor does.
-	Path, Name, Key string
+	// Path is the file after symlinks, Name what people call it, and Link and Key the editor's path and URI.
+	Path, Name, Link, Key string
 	// Storage is the folder for what a successor must know, if there is one.
 	Storage string
 	// Process is the editor's id.
@@ -47,7 +49,7 @@ type Config struct {
 	Editor Editor
 }
 
-// A Buffer is a list that is open in the editor. While it is unsaved, other processes read and edit it.
+// A Buffer is a list that is open in the editor. Other processes read and edit it.
 type Buffer struct {
 	Config
 	ctx context.Context
@@ -66,11 +68,18 @@ type Buffer struct {
 	closed   bool
 	// saveEnds is when to stop waiting for a save: LSP never says that one failed.
 	saveEnds time.Time
+	saving   []byte // the text as that save began
 	// versions tell the editor's own saves, which must not be merged back, from other writes to the file.
 	versions []version
 	memory   memory
-	release  func() // not nil while the list is claimed
+	claims   [len(Reasons)]func() // each releases one that is held
 	warned   bool
+
+	typist   typist
+	expected *expected
+	reload   *reload
+	arrivals []arrival
+	undone   []step // since the last look
 }
 
 // Open starts to follow a document, until ctx ends.
@@ -84,13 +93,14 @@ func Open(ctx context.Context, config Config, text []byte, version int) *Buffer 
 	return b
 }
 
-// Change takes the next version, which next makes from the last.
-func (b *Buffer) Change(version int, next func(text []byte) []byte) {
-	b.update(func() { b.setText(next(b.text), version) })
-}
-
 // SetUnsaved takes the editor's word on whether the text is modified.
-func (b *Buffer) SetUnsaved(unsaved bool) { b.update(func() { b.modified = unsaved }) }
+func (b *Buffer) SetUnsaved(unsaved bool) {
+	b.update(func() {
+		if b.modified = unsaved; unsaved {
+			b.reload = nil
+		}
+	})
+}
 
 // Unsaved reports whether this text, and not the file, is the list.
 func (b *Buffer) Unsaved() bool {
@@ -105,11 +115,19 @@ func (b *Buffer) FileChanged() { b.settle.Request() }
 // Close is for a document that the editor has closed. Discard follows, unless it is opened again at once.
 func (b *Buffer) Close() { b.update(func() { b.closed = true }) }
 
+// Discard ends a closed buffer.
+func (b *Buffer) Discard() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.offerDiscarded()
+	b.forget()
+}
+
 // Leave lets go of the buffer as the companion ends. What it knows of an unsaved one is kept for the next.
 func (b *Buffer) Leave() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !b.unsaved() && len(b.memory.Changes) == 0 {
+	if !b.unsaved() && !b.memory.Unsaved.open() {
 		b.forget()
 	}
 	b.closed = true
@@ -123,17 +141,16 @@ type version struct {
 
 const versionsKept = 1000
 
-var seed = maphash.MakeSeed()
-
-func sum(plainText []byte) uint64 { return maphash.Bytes(seed, plainText) }
-
 // setText needs mu.
 func (b *Buffer) setText(text []byte, number int) {
 	b.text, b.version, b.edited = text, number, time.Now()
-	b.versions = append(b.versions[max(0, len(b.versions)-versionsKept):], version{number, sum(plain(text))})
+	b.versions = append(b.versions[max(0, len(b.versions)-versionsKept):], version{number, sumOf(text)})
 	close(b.changed)
 	b.changed = make(chan struct{})
 }
+
+// sum needs mu.
+func (b *Buffer) sum() uint64 { return b.versions[len(b.versions)-1].sum }
 
 // unsaved needs mu.
 func (b *Buffer) unsaved() bool {
@@ -153,22 +170,23 @@ func (b *Buffer) update(change func()) {
 	b.Editor.Changed()
 }
 
-// claim holds the list for exactly as long as it is unsaved. It needs mu.
+// claim holds the list for each reason that there is, and no longer. It needs mu.
 func (b *Buffer) claim() {
-	if !b.unsaved() || !b.Shared {
-		if b.release != nil {
-			b.release()
+	wanted := [...]bool{Unsaved: b.unsaved(), Focused: b.typist.focused && !b.closed}
+	b.warned = b.warned && wanted[Unsaved]
+	for _, reason := range Reasons {
+		var err error
+		switch release, want := b.claims[reason], wanted[reason] && b.Shared; {
+		case want && release == nil:
+			b.claims[reason], err = Hold(b.Path, reason, b.Process, b)
+		case !want && release != nil:
+			release()
+			b.claims[reason] = nil
 		}
-		b.release, b.warned = nil, false
-		return
-	}
-	if b.release != nil {
-		return
-	}
-	var err error
-	if b.release, err = Hold(b.Path, b.Process, b); err != nil && !b.warned {
-		b.warned = true
-		go b.Editor.Warn("Agents cannot see your unsaved changes to " + b.Name + ": " + err.Error() + ".")
+		if err != nil && reason == Unsaved && !b.warned {
+			b.warned = true
+			go b.Editor.Warn("Agents cannot see your unsaved changes to " + b.Name + ": " + err.Error() + ".")
+		}
 	}
 }
 

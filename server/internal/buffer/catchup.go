@@ -5,10 +5,10 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
+	"ticklist/server/internal/merge"
 	"ticklist/server/internal/store"
 )
 
@@ -38,6 +38,9 @@ func (b *Buffer) reconcile() {
 		return
 	}
 	b.claim()
+	if len(b.undone) > 0 {
+		b.offerUndone()
+	}
 	if err != nil || time.Now().Before(b.saveEnds) {
 		b.settle.Request()
 	} else if !b.unsaved() && string(plain(b.text)) == b.memory.Base {
@@ -52,30 +55,39 @@ func (b *Buffer) catchUp(ctx context.Context, aboutToSave bool) error {
 		b.mu.Lock()
 		disk, behind := b.followDisk()
 		wanted := aboutToSave || b.unsaved() && !time.Now().Before(b.saveEnds)
-		base, text, number := b.memory.Base, b.text, b.version
+		base, text, number, selections := b.memory.Base, b.text, b.version, b.typist.Selections
+		mending, misplaced := b.typist.fieldsBack(string(text))
 		b.mu.Unlock()
+		if misplaced {
+			if _, err := b.edit(text, number, mending, ""); err != nil {
+				return err
+			}
+			continue
+		}
 		if !behind || !wanted || !b.Shared {
 			return nil
 		}
 
-		plainText := plain(text)
-		if edits := rebase(base, disk, string(plainText)); len(edits) > 0 {
-			if bytes.Contains(text, []byte("\r\n")) {
-				for i := range edits {
-					edits[i].Text = strings.ReplaceAll(edits[i].Text, "\n", "\r\n")
-				}
-			}
-			applied, err := b.edit(plainText, number, edits)
-			if err != nil {
-				return err
-			}
-			if !applied {
-				continue
-			}
+		merged, missed := merge.CatchUp([]byte(base), plain(text), []byte(disk))
+		r := newRewrite(string(text), string(styledAs(text, merged)), selections)
+		applied, err := b.edit(text, number, r, fromFile)
+		if err != nil {
+			return err
+		}
+		if !applied {
+			continue
+		}
+		if len(r.Edits) > 0 {
 			number++
 		}
+		if len(missed) > 0 {
+			b.offerMissed(missed)
+		}
 		b.mu.Lock()
-		b.versions = slices.DeleteFunc(b.versions, func(v version) bool { return v.number < number })
+		// An earlier version that turns up in the file is no longer a save.
+		for len(b.versions) > 1 && b.versions[0].number < number {
+			b.versions = b.versions[1:]
+		}
 		b.memory.Base = disk
 		b.remember()
 		b.mu.Unlock()
@@ -94,17 +106,25 @@ func (b *Buffer) followDisk() (unseen string, found bool) {
 	if err != nil || b.closed || string(disk) == b.memory.Base {
 		return "", false
 	}
-	onDisk := sum(disk)
-	for at, v := range slices.Backward(b.versions) {
-		if v.sum == onDisk {
-			b.versions = b.versions[at:]
-			b.memory.Base, b.memory.Loaded = string(disk), saved.Modified
-			b.remember()
-			return "", false
-		}
+	if b.findVersion(disk) {
+		b.memory.Base = string(disk)
+		b.remember()
+		return "", false
 	}
 	// A file that is gone, emptied on the way to being rewritten, or in another encoding has nothing to bring in.
 	return string(disk), len(disk) > 0 && utf8.Valid(disk) && !bytes.Contains(disk, []byte{0})
+}
+
+// findVersion reports whether the buffer has had a text, and if so forgets the versions before it. It needs mu.
+func (b *Buffer) findVersion(text []byte) bool {
+	sum := sumOf(text)
+	for at, v := range slices.Backward(b.versions) {
+		if v.sum == sum {
+			b.versions = b.versions[at:]
+			return true
+		}
+	}
+	return false
 }
 
 // WillSave catches up a last time. The editor would still call the file newer than its buffer and ask which to keep,
@@ -117,7 +137,7 @@ func (b *Buffer) WillSave() {
 		_ = b.catchUp(ctx, true) // What was not brought in leaves the editor's own question standing.
 	}
 	b.update(func() {
-		b.saveEnds = time.Now().Add(longestSave)
+		b.saveEnds, b.saving = time.Now().Add(longestSave), b.text
 		saved, err := b.file()
 		if err == nil && saved.Modified.After(b.memory.Loaded) && string(plain(saved.Data)) == b.memory.Base {
 			_ = os.Chtimes(b.Path, time.Time{}, b.memory.Loaded) // Likewise.
@@ -125,11 +145,21 @@ func (b *Buffer) WillSave() {
 	})
 }
 
-// DidSave follows a save that succeeded.
+// DidSave follows a save that succeeded. The text may have changed during it, and the file since.
 func (b *Buffer) DidSave() {
 	b.update(func() {
-		b.saveEnds, b.memory.Changes = time.Time{}, nil
-		b.followDisk()
+		saved := b.text
+		if file, err := b.file(); err == nil && b.findVersion(file.Data) {
+			saved, b.memory.Loaded = file.Data, file.Modified
+		} else if b.modified && b.saving != nil {
+			saved = b.saving
+		}
+		b.findVersion(saved)
+		b.memory.Base, b.saveEnds, b.saving = string(plain(saved)), time.Time{}, nil
+		b.memory.Unsaved.settleUpTo(b.versions[0].number)
+		if !b.memory.Unsaved.open() {
+			b.memory.Unsaved = changes{}
+		}
 		b.remember()
 	})
 }

@@ -24,9 +24,25 @@ type claim struct {
 	Editor int `json:"editor"`
 }
 
-func claimPath(list string) string {
+// A Reason is why an editor wants the changes to a list.
+type Reason int
+
+const (
+	// Unsaved text is the list.
+	Unsaved Reason = iota
+	// Focused is a list that the next keystroke goes to. A reload would move its cursor.
+	Focused
+)
+
+// Reasons are in their order of rank. Each can be claimed by one editor.
+var Reasons = [...]Reason{Unsaved, Focused}
+
+func claimPath(list string, reason Reason) string {
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		list = strings.ToLower(list)
+	}
+	if reason == Focused {
+		list += "\x00focused"
 	}
 	sum := sha256.Sum256([]byte(list))
 	return filepath.Join(folder(), hex.EncodeToString(sum[:16])+claimSuffix)
@@ -80,6 +96,12 @@ func (c claim) remove(path string) {
 		_ = os.Remove(path)
 	}
 	removeAddress(c.Address)
+}
+
+// HeldUnsaved reports whether an editor, answering or not, has claimed a list for its unsaved text.
+func HeldUnsaved(list string) bool {
+	_, held := readClaim(claimPath(list, Unsaved))
+	return held
 }
 
 // Sweep removes the claims that the editor's earlier companions, and editors that are gone, left behind.

@@ -13,22 +13,22 @@ import (
 
 // Holder is the editor's side. Each context ends when the caller stops waiting.
 type Holder interface {
-	// Read returns nil where the buffer has nothing unsaved any more.
+	// Read returns nil where the buffer has nothing that the file has not.
 	Read(ctx context.Context) (*Text, error)
-	// Apply returns false only where it is sure that nothing was applied, and an error where it cannot tell.
-	Apply(ctx context.Context, change Change) (bool, error)
+	// Apply returns an error where it cannot tell whether the change was applied.
+	Apply(ctx context.Context, change Change) (Outcome, error)
 }
 
 // Hold sends every reader and writer of the list to holder, until release is called.
 // The editor is the id of the process that would start a new companion if this one died.
-func Hold(list string, editor int, holder Holder) (release func(), err error) {
+func Hold(list string, reason Reason, editor int, holder Holder) (release func(), err error) {
 	if err := os.MkdirAll(folder(), 0o700); err != nil {
 		return nil, err
 	}
 	if err := checkPrivate(folder()); err != nil {
 		return nil, err
 	}
-	path := claimPath(list)
+	path := claimPath(list, reason)
 	if earlier, ok := readClaim(path); ok {
 		if earlier.listening() {
 			return nil, ErrHeld
@@ -68,7 +68,7 @@ func accept(listener net.Listener, holder Holder) {
 // answer hangs up on any failure, which the caller takes as silence.
 func answer(conn net.Conn, holder Holder) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(2 * Patience))
+	_ = conn.SetDeadline(time.Now().Add(2 * savingPatience))
 	var asked request
 	if json.NewDecoder(conn).Decode(&asked) != nil {
 		return
@@ -81,7 +81,7 @@ func answer(conn net.Conn, holder Holder) {
 	if asked.Change == nil {
 		reply.Text, err = holder.Read(ctx)
 	} else {
-		reply.Applied, err = holder.Apply(ctx, *asked.Change)
+		reply.Outcome, err = holder.Apply(ctx, *asked.Change)
 	}
 	if err == nil {
 		_ = json.NewEncoder(conn).Encode(reply)

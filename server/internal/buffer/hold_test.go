@@ -33,25 +33,25 @@ func (m *appender) Read(ctx context.Context) (*Text, error) {
 	return new(m.text), nil
 }
 
-func (m *appender) Apply(ctx context.Context, change Change) (bool, error) {
+func (m *appender) Apply(ctx context.Context, change Change) (Outcome, error) {
 	if m.hung {
 		<-ctx.Done()
-		return false, ctx.Err()
+		return Outcome{}, ctx.Err()
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if change.Version != m.text.Version {
-		return false, nil
+		return Outcome{}, nil
 	}
 	m.text = Text{Data: []byte(string(m.text.Data) + change.Edits[0].Text), Version: change.Version + 1}
-	return true, nil
+	return Outcome{Applied: true}, nil
 }
 
 func newList() string { return filepath.Join(os.TempDir(), rand.Text(), "TODO.md") }
 
 func hold(t *testing.T, list string, holder Holder) func() {
 	t.Helper()
-	release, err := Hold(list, os.Getpid(), holder)
+	release, err := Hold(list, Unsaved, os.Getpid(), holder)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,10 +73,10 @@ func leaveClaim(t *testing.T, list string, editor int) {
 	t.Helper()
 	hold(t, list, &appender{})()
 	left := claim{Address: address(rand.Text()), Editor: editor}
-	if err := left.write(claimPath(list)); err != nil {
+	if err := left.write(claimPath(list, Unsaved)); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { left.remove(claimPath(list)) })
+	t.Cleanup(func() { left.remove(claimPath(list, Unsaved)) })
 }
 
 func TestEditsAreVersioned(t *testing.T) {
@@ -84,10 +84,10 @@ func TestEditsAreVersioned(t *testing.T) {
 	release := hold(t, list, &appender{text: Text{Data: []byte("a"), Version: 7}})
 
 	first := find(t, list)
-	if err := first.Apply(t.Context(), []Edit{{Text: "b"}}, Receipt{}); err != nil {
+	if _, err := first.Apply(t.Context(), Change{Edits: []Edit{{Text: "b"}}}); err != nil {
 		t.Fatal(err)
 	}
-	if err := first.Apply(t.Context(), []Edit{{Text: "c"}}, Receipt{}); !errors.Is(err, ErrChanged) {
+	if _, err := first.Apply(t.Context(), Change{Edits: []Edit{{Text: "c"}}}); !errors.Is(err, ErrChanged) {
 		t.Errorf("an edit of an old version: %v, want ErrChanged", err)
 	}
 	second := find(t, list)
@@ -96,7 +96,7 @@ func TestEditsAreVersioned(t *testing.T) {
 	}
 
 	release()
-	if err := second.Apply(t.Context(), []Edit{{Text: "c"}}, Receipt{}); !errors.Is(err, ErrChanged) {
+	if _, err := second.Apply(t.Context(), Change{Edits: []Edit{{Text: "c"}}}); !errors.Is(err, ErrChanged) {
 		t.Errorf("an edit after the save: %v, want ErrChanged", err)
 	}
 	if find(t, list) != nil {
@@ -121,7 +121,7 @@ func TestFoundWhateverTheEnvironment(t *testing.T) {
 func TestOneEditorHoldsAList(t *testing.T) {
 	list := newList()
 	hold(t, list, &appender{})
-	if _, err := Hold(list, os.Getpid(), &appender{}); !errors.Is(err, ErrHeld) {
+	if _, err := Hold(list, Unsaved, os.Getpid(), &appender{}); !errors.Is(err, ErrHeld) {
 		t.Errorf("got %v, want ErrHeld", err)
 	}
 	Sweep(os.Getpid())
@@ -133,7 +133,7 @@ func TestOneEditorHoldsAList(t *testing.T) {
 func TestHungCompanionIsSilent(t *testing.T) {
 	list := newList()
 	hold(t, list, &appender{hung: true})
-	if err := find(t, list).Apply(t.Context(), []Edit{{}}, Receipt{}); !errors.Is(err, ErrSilent) {
+	if _, err := find(t, list).Apply(t.Context(), Change{Edits: []Edit{{}}}); !errors.Is(err, ErrSilent) {
 		t.Errorf("got %v, want ErrSilent", err)
 	}
 }
@@ -182,7 +182,7 @@ func TestClaimOfAClosedEditorIsDropped(t *testing.T) {
 	if find(t, list) != nil {
 		t.Error("the list is held")
 	}
-	if _, ok := readClaim(claimPath(list)); ok {
+	if _, ok := readClaim(claimPath(list, Unsaved)); ok {
 		t.Error("the claim is still there")
 	}
 }

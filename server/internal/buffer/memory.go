@@ -15,10 +15,10 @@ import (
 type memory struct {
 	// Base is the newest content of the file, made plain, whose every change the buffer has had.
 	Base string `json:"base"`
-	// Loaded is the file's time when the editor last loaded or saved it.
+	// Loaded is no later than the file's time when the editor last loaded or saved it.
 	Loaded time.Time `json:"loaded"`
-	// Changes were made through the buffer, and are not saved yet.
-	Changes []Receipt `json:"changes"`
+	// Unsaved were made through the buffer.
+	Unsaved changes `json:"unsaved"`
 }
 
 func (b *Buffer) memoryPath() string {
@@ -64,6 +64,10 @@ func writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
+	return writeFile(path, data)
+}
+
+func writeFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -11,16 +11,24 @@ import (
 
 var errUnreached = errors.New("nothing listens")
 
-// Remote is an editor's unsaved text, as it was when Find read it.
+// Remote is an editor's text, as it was when Find read it.
 type Remote struct {
 	Text
 	claim claim
 }
 
-// Find reads the unsaved buffer of the list, which is named by its path after symlinks.
+// Find reads the buffer of the list, which is named by its path after symlinks.
 // It returns nil where no editor holds one, and ErrSilent where one does and does not answer.
 func Find(ctx context.Context, list string) (*Remote, error) {
-	path := claimPath(list)
+	for _, reason := range Reasons {
+		if remote, err := findAt(ctx, claimPath(list, reason)); remote != nil || err != nil {
+			return remote, err
+		}
+	}
+	return nil, nil
+}
+
+func findAt(ctx context.Context, path string) (*Remote, error) {
 	for {
 		held, ok := readClaim(path)
 		if !ok {
@@ -49,18 +57,24 @@ func Find(ctx context.Context, list string) (*Remote, error) {
 	}
 }
 
-// Apply makes the edits in the editor, if its buffer is still the one that was read.
-// It fails with ErrChanged or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
-func (r *Remote) Apply(ctx context.Context, edits []Edit, receipt Receipt) error {
-	change := &Change{Version: r.Version, Edits: edits, Receipt: receipt}
-	answer, err := r.claim.exchange(context.WithoutCancel(ctx), Patience, change)
+// Apply makes a change in the editor, if its buffer is still the one that was read, and returns Outcome.ToSave.
+// It fails with ErrChanged, ErrTyping or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
+func (r *Remote) Apply(ctx context.Context, change Change) (toSave []byte, err error) {
+	change.Version, change.Saved = r.Version, r.Saved
+	patience := Patience
+	if r.Saved {
+		patience = savingPatience
+	}
+	answer, err := r.claim.exchange(context.WithoutCancel(ctx), patience, &change)
 	switch {
 	case err != nil && !errors.Is(err, errUnreached):
-		return ErrSilent
+		return nil, ErrSilent
+	case answer.Typing:
+		return nil, ErrTyping
 	case !answer.Applied:
-		return ErrChanged
+		return nil, ErrChanged
 	}
-	return nil
+	return answer.ToSave, nil
 }
 
 func (c claim) exchange(ctx context.Context, patience time.Duration, change *Change) (response, error) {

@@ -1,7 +1,9 @@
 package buffer
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"time"
 )
 
@@ -30,52 +32,116 @@ func (b *Buffer) Read(ctx context.Context) (*Text, error) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !b.unsaved() {
-		return nil, nil
+	return b.current(), nil
+}
+
+// current is the list as other processes get it, or nil where they are to use the file. It needs mu.
+func (b *Buffer) current() *Text {
+	text := &Text{Data: b.text, Version: b.version, Modified: b.edited}
+	if b.unsaved() {
+		return text
 	}
-	return &Text{Data: b.text, Version: b.version, Modified: b.edited}, nil
+	file, err := b.file()
+	switch {
+	case err != nil || !b.typist.focused || b.closed || !writable(b.Path):
+		return nil
+	case bytes.Equal(bytes.TrimPrefix(file.Data, []byte(bom)), b.text):
+		// Only then would the editor save the very bytes that an operation asks for.
+		return &Text{Data: file.Data, Version: b.version, Modified: file.Modified, Saved: true}
+	case string(plain(file.Data)) == b.memory.Base && string(plain(b.text)) != b.memory.Base:
+		return text // The first keystroke comes a moment before the editor's word on it.
+	}
+	return nil
+}
+
+// writable leaves a missing or read-only file to the writer, who has the words for it.
+func writable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&0o200 != 0
 }
 
 // Apply serves another process.
-func (b *Buffer) Apply(ctx context.Context, change Change) (bool, error) {
+func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	done, err := b.takeTurn(ctx)
 	if err != nil {
-		return false, err
+		return Outcome{}, err
 	}
 	defer done()
 	b.mu.Lock()
-	text, current := b.text, b.unsaved() && b.version == change.Version
+	current, old, typist := b.current(), b.text, b.typist
 	b.mu.Unlock()
-	if !current {
-		return false, nil
+	if current == nil || current.Version != change.Version || current.Saved != change.Saved {
+		return Outcome{}, nil
 	}
-	applied, err := b.edit(text, change.Version, change.Edits)
-	if applied {
-		b.update(func() {
-			b.memory.Changes = append(b.memory.Changes, change.Receipt)
-			b.remember()
-		})
+	next, fits := applied(current.Data, change.Edits...)
+	if !fits {
+		return Outcome{}, nil
 	}
-	return applied, err
+	hidden := current.Data[:len(current.Data)-len(old)] // the BOM
+	r := newRewrite(string(old), string(bytes.TrimPrefix(next, hidden)), typist.Selections)
+	if !r.kept && typist.typing() && !change.ByPerson {
+		return Outcome{Typing: true}, nil
+	}
+	if applied, err := b.edit(old, change.Version, r, change.Summary); !applied {
+		return Outcome{}, err
+	}
+	if current.Saved && b.save(ctx, change.Version+1) {
+		return Outcome{Applied: true}, nil
+	}
+	b.update(func() {
+		b.memory.Unsaved.add(change.Summary, old, []byte(r.text), change.Version+1)
+		b.remember()
+	})
+	if current.Saved {
+		return Outcome{Applied: true, ToSave: append(bytes.Clone(hidden), r.text...)}, nil
+	}
+	return Outcome{Applied: true}, nil
+}
+
+// save has the editor save a version that differs from the file by one change of ours, and nothing that was typed.
+// A caller that gave up would write the file while the editor does, so a late save is not begun. It needs the turn.
+func (b *Buffer) save(ctx context.Context, version int) bool {
+	b.mu.Lock()
+	base := b.memory.Base
+	file, err := b.file()
+	b.mu.Unlock()
+	if deadline, _ := ctx.Deadline(); err != nil || string(plain(file.Data)) != base || time.Until(deadline) < Patience {
+		return false
+	}
+	saved := b.Editor.Save(version)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.followDisk()
+	return saved || b.memory.Base != base && b.versions[0].number >= version
+}
+
+// An expected version is the one that an edit of ours will make.
+type expected struct {
+	rewrite
+	sum     uint64
+	summary string
 }
 
 // edit asks the editor to change one version of the text. It needs the turn, and waits for the answer however long
 // that takes: an edit whose caller has given up can still land.
-func (b *Buffer) edit(text []byte, number int, edits []Edit) (bool, error) {
-	applied, err := b.Editor.Edit(text, number, edits)
-	if err != nil {
-		return false, err
+func (b *Buffer) edit(text []byte, version int, r rewrite, summary string) (bool, error) {
+	if len(r.Edits) == 0 {
+		return true, nil
 	}
+	b.mu.Lock()
+	b.expected = &expected{r, sumOf([]byte(r.text)), summary}
+	b.mu.Unlock()
+	applied, err := b.Editor.Edit(text, version, r.Step)
 
 	// Either answer means that a newer version is on its way, which the next read should see.
 	b.mu.Lock()
-	arrived, changed := b.version != number, b.changed
+	arrived, changed := b.version != version, b.changed
 	b.mu.Unlock()
-	if !arrived {
+	if !arrived && err == nil {
 		select {
 		case <-changed:
 		case <-time.After(250 * time.Millisecond):
 		}
 	}
-	return applied, nil
+	return applied, err
 }

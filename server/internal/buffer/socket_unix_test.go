@@ -36,7 +36,7 @@ func TestOnlyAPrivateFolderIsUsed(t *testing.T) {
 	if find(t, list) != nil {
 		t.Error("a claim in a folder that others can enter was followed")
 	}
-	if _, err := Hold(newList(), os.Getpid(), &appender{}); err == nil || !strings.Contains(err.Error(), "only you") {
+	if _, err := Hold(newList(), Unsaved, os.Getpid(), &appender{}); err == nil || !strings.Contains(err.Error(), "only you") {
 		t.Errorf("holding in a folder that others can enter: %v", err)
 	}
 }

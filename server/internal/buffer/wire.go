@@ -13,11 +13,16 @@ const Patience = 2 * time.Second
 // so a companion that stays hung must not cost each of them the whole wait.
 const doubtfulPatience = 400 * time.Millisecond
 
+// savingPatience is the wait for a change that the editor saves too.
+const savingPatience = 2 * Patience
+
 var (
 	// ErrChanged means that nothing was applied because the buffer has moved on. Read it again.
 	ErrChanged = errors.New("the editor's buffer changed")
 	// ErrSilent means that an editor holds the list and its companion is dead or hung. An edit may still have landed.
 	ErrSilent = errors.New("the editor did not answer")
+	// ErrTyping means that nothing was applied because it would take away the text that someone is typing in.
+	ErrTyping = errors.New("someone is typing there")
 	// ErrHeld means that another editor holds unsaved changes to the same list.
 	ErrHeld = errors.New("another editor holds unsaved changes to this list")
 )
@@ -27,6 +32,8 @@ type Text struct {
 	Data     []byte    `json:"data"`
 	Version  int       `json:"version"`
 	Modified time.Time `json:"modified"`
+	// Saved says that Data is also the file's content.
+	Saved bool `json:"saved,omitempty"`
 }
 
 // Edit replaces the bytes from Start up to End.
@@ -38,15 +45,29 @@ type Edit struct {
 
 // Change is a set of ordered edits that must be applied to exactly one version, or not at all.
 type Change struct {
+	// Version and Saved are those of the Text that was read.
 	Version int    `json:"version"`
+	Saved   bool   `json:"saved,omitempty"`
 	Edits   []Edit `json:"edits"`
-	Receipt `json:"receipt"`
+	// ByPerson is for what the person asked for in the editor, which their own typing does not hold up.
+	ByPerson bool `json:"byPerson,omitempty"`
+	Receipt  `json:"receipt"`
 }
 
-// Receipt is what the companion keeps of a change, to offer it again if the buffer is discarded.
+// Receipt is what the companion keeps of a change, to offer it again if it is dropped.
 type Receipt struct {
-	Summary string          `json:"summary"`
-	Patch   json.RawMessage `json:"patch"`
+	Summary string `json:"summary"`
+	// Patch is for a companion of the first release.
+	Patch json.RawMessage `json:"patch"`
+}
+
+// Outcome is what became of a Change.
+type Outcome struct {
+	Applied bool `json:"applied,omitempty"`
+	// Typing is why it was not applied.
+	Typing bool `json:"typing,omitempty"`
+	// ToSave is the file's due content, where the list was saved and the editor did not save it again.
+	ToSave []byte `json:"toSave,omitempty"`
 }
 
 // One connection carries one request and one response.
@@ -58,6 +79,6 @@ type request struct {
 }
 
 type response struct {
-	Text    *Text `json:"text,omitempty"`
-	Applied bool  `json:"applied,omitempty"`
+	Text *Text `json:"text,omitempty"`
+	Outcome
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
@@ -263,25 +262,6 @@ func TestDiscardedChangesAreOfferedAgain(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestReopenedUnsavedTextIsNotTakenAsDiscarded(t *testing.T) {
-	t.Parallel()
-	e := opened(t, plan)
-	e.typeAfter("docs", "!")
-	e.agentAdds("Ship")
-	e.do(func() {
-		reopened := e.document()
-		reopened.Text = e.text
-		e.notify("textDocument/didClose", documentParams{TextDocument: e.document()})
-		e.notify("textDocument/didOpen", documentParams{TextDocument: reopened})
-	})
-	time.Sleep(2 * reopenDelay)
-	e.do(func() { e.reportDirty(true) })
-	equal(t, "the messages", read(e, func() string { return fmt.Sprint(e.messages) }), "[]")
-
-	e.revert()
-	e.await("the offer", func() bool { return len(e.messages) == 1 })
 }
 
 func TestSavedChangesAreNotOfferedAgain(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 func request(file string) service.Request {
-	return service.Request{File: file, Actor: service.Actor{ID: "editor", Name: "editor"}}
+	return service.Request{File: file, Actor: service.Actor{ID: "editor", Name: service.EditorName}}
 }
 
 func taskByID(doc *todo.Doc, id string) (todo.Task, error) {

@@ -48,7 +48,7 @@ func (s *server) didOpen(params documentParams) {
 	s.service.Follow(list)
 	o := &openList{server: s, uri: opened.URI, list: list}
 	o.buffer = buffer.Open(s.ctx, buffer.Config{
-		Path: list.Path, Name: list.Name, Key: o.uri, Storage: s.options.Storage, Process: s.editor,
+		Path: list.Path, Name: list.Name, Link: list.Link, Key: o.uri, Storage: s.options.Storage, Process: s.editor,
 		ReportsUnsaved: s.options.ReportsUnsaved, Shared: s.enabled(shareUnsaved), Editor: o,
 	}, []byte(opened.Text), opened.Version)
 	s.mu.Lock()
@@ -59,7 +59,23 @@ func (s *server) didOpen(params documentParams) {
 
 func (s *server) didChange(params documentParams) {
 	if o := s.opened(params.TextDocument.URI); o != nil {
-		o.buffer.Change(params.TextDocument.Version, func(text []byte) []byte { return applyChanges(text, params.ContentChanges) })
+		edits := make([]func([]byte) buffer.Edit, len(params.ContentChanges))
+		for i, change := range params.ContentChanges {
+			edits[i] = change.locate
+		}
+		o.buffer.Change(params.TextDocument.Version, edits...)
+	}
+}
+
+func (s *server) didMoveCursor(params shared.CursorParams) {
+	if o := s.opened(params.URI); o != nil {
+		o.buffer.SetCursor(params.Version, params.Focused, func(text []byte) buffer.Cursor {
+			m, cursor := newMapper(text), buffer.Cursor{Moves: params.Moves}
+			for _, one := range params.Selections {
+				cursor.Selections = append(cursor.Selections, buffer.Selection{Anchor: m.offset(position(one.Anchor)), Active: m.offset(position(one.Active))})
+			}
+			return cursor
+		})
 	}
 }
 
@@ -109,17 +125,28 @@ func (s *server) fileChanged(list workspace.List) {
 	s.redraw.Request()
 }
 
-func (o *openList) Edit(text []byte, version int, edits []buffer.Edit) (bool, error) {
-	converted, valid := newMapper(text).textEdits(edits)
-	if !valid {
-		return false, nil
-	}
-	var params applyEditParams
-	params.Edit.DocumentChanges = []documentEdit{{document{URI: o.uri, Version: version}, converted}}
+func (o *openList) Edit(text []byte, version int, step buffer.Step) (bool, error) {
+	params := applyEditParams{EditExtras: shared.EditExtras{AfterCursor: step.AfterCursor}}
+	params.Edit.DocumentChanges = []documentEdit{{document{URI: o.uri, Version: version}, newMapper(text).textEdits(step.Edits)}}
 	var result applyEditResult
 	err := o.server.conn.Call(o.server.ctx, "workspace/applyEdit", params, &result)
 	return result.Applied, err
 }
+
+func (o *openList) Save(version int) (saved bool) {
+	err := o.server.conn.Call(o.server.ctx, "ticklist/save", shared.DocumentVersion{URI: o.uri, Version: version}, &saved)
+	return err == nil && saved
+}
+
+func (o *openList) Select(text []byte, version int, cursor buffer.Cursor) {
+	m, params := newMapper(text), shared.Cursor{DocumentVersion: shared.DocumentVersion{URI: o.uri, Version: version}, Moves: cursor.Moves}
+	for _, one := range cursor.Selections {
+		params.Selections = append(params.Selections, shared.Selection{Anchor: shared.Position(m.position(one.Anchor)), Active: shared.Position(m.position(one.Active))})
+	}
+	o.server.notify("ticklist/select", params)
+}
+
+func (o *openList) Offer(offer buffer.Offer) { o.server.offer(offer) }
 
 func (o *openList) Warn(message string) { o.server.warn(message) }
 

@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net"
 	"net/url"
@@ -73,7 +74,11 @@ type editor struct {
 	status      shared.EditorStatus
 	diagnostics []diagnostic
 	messages    []string
-	accept      bool // answers the offer of discarded changes
+	accept      bool // answers an offer with its first button
+	unanswered  bool // leaves offers open
+	// selection is empty until the person has put the cursor somewhere.
+	selection []shared.Selection
+	focused   bool
 }
 
 // newEditor writes TODO.md and further pairs of name and text. It starts no companion.
@@ -182,6 +187,8 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 		diagnosticsParams
 		messageParams
 		shared.EditorStatus
+		Version    int
+		Selections []shared.Selection
 	}
 	if err := json.Unmarshal(*req.Params, &params); err != nil {
 		return nil, err
@@ -194,15 +201,29 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 	case "textDocument/publishDiagnostics":
 		e.diagnostics = params.Diagnostics
 	case "window/showMessage", "window/showMessageRequest":
-		if e.messages = append(e.messages, params.Message); e.accept && len(params.Actions) > 0 {
+		if e.messages = append(e.messages, params.Message); e.unanswered {
+			return nil, errors.New("the window closed")
+		} else if e.accept && len(params.Actions) > 0 {
 			return params.Actions[0], nil
+		}
+	case "ticklist/save":
+		if params.Version == e.version && e.focused {
+			e.writeOut()
+			return true, nil
+		}
+		return false, nil
+	case "ticklist/select":
+		// The focused editor ignores it here, as a keystroke could come first.
+		if params.Version == e.version && !e.focused {
+			e.selection = params.Selections
+			e.reportCursor()
 		}
 	case "workspace/applyEdit":
 		change := params.Edit.DocumentChanges[0]
 		if !e.isOpen || change.TextDocument.Version != e.version {
 			return applyEditResult{false}, nil
 		}
-		e.change(change.Edits, true)
+		e.changeKeeping(change.Edits, true, params.AfterCursor)
 		if intercept := e.intercept; intercept != nil {
 			e.intercept = nil
 			e.mu.Unlock()
@@ -239,9 +260,13 @@ func (e *editor) announce() {
 	opened.Text = e.text
 	e.notify("textDocument/didOpen", documentParams{TextDocument: opened})
 	e.reportDirty(e.dirty)
+	e.reportCursor()
 }
 
-func (e *editor) change(edits []textEdit, dirty bool) {
+func (e *editor) change(edits []textEdit, dirty bool) { e.changeKeeping(edits, dirty, false) }
+
+func (e *editor) changeKeeping(edits []textEdit, dirty, afterCursor bool) {
+	e.trackSelection(edits, afterCursor)
 	e.text = applyTextEdits(e.text, edits)
 	e.version++
 	params := documentParams{TextDocument: e.document()}
@@ -250,6 +275,7 @@ func (e *editor) change(edits []textEdit, dirty bool) {
 	}
 	e.notify("textDocument/didChange", params)
 	e.reportDirty(dirty)
+	e.reportCursor()
 }
 
 func (e *editor) load() string {
@@ -284,10 +310,20 @@ func (e *editor) typeAfter(anchor, text string) {
 }
 
 // revert is also how a clean buffer follows the disk.
-func (e *editor) revert() {
-	e.do(func() {
-		e.change([]textEdit{{textRange{End: newMapper([]byte(e.text)).position(len(e.text))}, e.load()}}, false)
-	})
+func (e *editor) revert() { e.do(func() { e.become(e.load(), false) }) }
+
+// become is one edit from the first changed line to the last, as a reload or the editor's own Undo makes.
+func (e *editor) become(text string, dirty bool) {
+	old, now := strings.SplitAfter(e.text, "\n"), strings.SplitAfter(text, "\n")
+	start, end := 0, len(e.text)
+	for ; len(old) > 1 && len(now) > 1 && old[0] == now[0]; old, now = old[1:], now[1:] {
+		start += len(old[0])
+	}
+	for ; len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1]; old, now = old[:len(old)-1], now[:len(now)-1] {
+		end -= len(old[len(old)-1])
+	}
+	m := newMapper([]byte(e.text))
+	e.change([]textEdit{{textRange{m.position(start), m.position(end)}, strings.Join(now, "")}}, dirty)
 }
 
 func (e *editor) close() {
@@ -307,11 +343,15 @@ func (e *editor) save() {
 		if now.ModTime().After(e.loaded.ModTime()) && now.Size() != e.loaded.Size() {
 			e.t.Error("saving brought a conflict")
 		}
-		e.write("TODO.md", e.bom+e.text)
-		e.load()
-		e.reportDirty(false)
-		e.notify("textDocument/didSave", documentParams{TextDocument: e.document()})
+		e.writeOut()
 	})
+}
+
+func (e *editor) writeOut() {
+	e.write("TODO.md", e.bom+e.text)
+	e.load()
+	e.reportDirty(false)
+	e.notify("textDocument/didSave", documentParams{TextDocument: e.document()})
 }
 
 func read[Value any](e *editor, get func() Value) Value {

@@ -1,44 +1,63 @@
 package lsp
 
 import (
-	"fmt"
+	"net/url"
+	"path/filepath"
 	"strings"
 
 	"ticklist/server/internal/buffer"
+	"ticklist/shared"
 )
 
-const applyAgain = "Apply Again"
+const (
+	applyAgain = "Apply Again"
+	showText   = "Show"
+)
 
-func (o *openList) Offer(changes []buffer.Receipt) {
-	s, list := o.server, o.list
-	question := fmt.Sprintf("Discarding your edits to %s also dropped what was done through Ticklist: %s",
-		list.Name, summarize(changes))
-	var chosen *messageAction
-	params := messageParams{severityWarning, inert(question), []messageAction{{applyAgain}}}
-	if err := s.conn.Call(s.ctx, "window/showMessageRequest", params, &chosen); err != nil || chosen == nil {
-		return
-	}
-	var failed []buffer.Receipt
-	var cause error
-	for _, change := range changes {
-		if _, err := s.service.Reapply(s.ctx, request(list.Link), change); err != nil {
-			failed, cause = append(failed, change), err
+// offer tells of dropped changes. An editor that goes away before the answer gets the offer again next time.
+func (s *server) offer(offer buffer.Offer) {
+	for {
+		var actions []messageAction
+		if offer.CanRedo() {
+			actions = append(actions, messageAction{applyAgain})
 		}
-	}
-	s.redraw.Request()
-	if cause != nil {
-		s.warn(fmt.Sprintf("Not applied again: %s (%v)", summarize(failed), cause))
+		chosen, err := s.askAboutDropped(offer.Message, actions...)
+		if err != nil {
+			return
+		}
+		if chosen == showText && offer.CanRedo() {
+			continue // Looking is no answer.
+		}
+		offer.Answered()
+		if chosen == applyAgain {
+			s.reapply(offer)
+		}
+		return
 	}
 }
 
-func summarize(changes []buffer.Receipt) string {
-	const shown = 5
-	var summaries []string
-	for _, change := range changes[:min(shown, len(changes))] {
-		summaries = append(summaries, strings.TrimSuffix(change.Summary, "."))
+func (s *server) reapply(offer buffer.Offer) {
+	failed, err := s.service.Reapply(s.ctx, request(offer.File), offer)
+	s.redraw.Request()
+	if err != nil {
+		failed = err.Error()
 	}
-	if len(changes) > shown {
-		summaries = append(summaries, fmt.Sprintf("and %d more", len(changes)-shown))
+	if failed != "" {
+		_, _ = s.askAboutDropped("Not applied again: " + failed) // It fails only when the editor is gone.
 	}
-	return strings.Join(summaries, "; ") + "."
+}
+
+// askAboutDropped adds the button that opens the text of dropped changes, and sees to it.
+func (s *server) askAboutDropped(message string, actions ...messageAction) (string, error) {
+	if s.options.Storage != "" {
+		actions = append(actions, messageAction{showText})
+	}
+	var chosen messageAction
+	err := s.conn.Call(s.ctx, "window/showMessageRequest", messageParams{severityWarning, inert(message), actions}, &chosen)
+	if err == nil && chosen.Title == showText {
+		path := filepath.ToSlash(filepath.Join(s.options.Storage, shared.DroppedChanges))
+		uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
+		err = s.conn.Call(s.ctx, "window/showDocument", showDocumentParams{uri.String(), true}, nil)
+	}
+	return chosen.Title, err
 }

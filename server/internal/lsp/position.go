@@ -67,27 +67,19 @@ func (m mapper) lineRange(number int) textRange {
 	return textRange{position{number, indent}, m.position(m.lines[number] + len(line))}
 }
 
-// textEdits returns false for edits that overlap or leave the text.
-func (m mapper) textEdits(edits []buffer.Edit) ([]textEdit, bool) {
-	converted, end := make([]textEdit, len(edits)), 0
+func (m mapper) textEdits(edits []buffer.Edit) []textEdit {
+	converted := make([]textEdit, len(edits))
 	for i, edit := range edits {
-		if edit.Start < end || edit.End < edit.Start || edit.End > len(m.text) {
-			return nil, false
-		}
-		converted[i], end = textEdit{textRange{m.position(edit.Start), m.position(edit.End)}, edit.Text}, edit.End
+		converted[i] = textEdit{textRange{m.position(edit.Start), m.position(edit.End)}, edit.Text}
 	}
-	return converted, true
+	return converted
 }
 
-// applyChanges returns new bytes, as parsed documents keep the old ones.
-func applyChanges(text []byte, changes []contentChange) []byte {
-	for _, change := range changes {
-		start, end := 0, len(text)
-		if change.Range != nil {
-			m := newMapper(text)
-			start, end = m.offset(change.Range.Start), m.offset(change.Range.End)
-		}
-		text = slices.Concat(text[:start], []byte(change.Text), text[max(start, end):])
+func (c contentChange) locate(text []byte) buffer.Edit {
+	if c.Range == nil {
+		return buffer.Edit{End: len(text), Text: c.Text}
 	}
-	return text
+	m := newMapper(text)
+	start := m.offset(c.Range.Start)
+	return buffer.Edit{Start: start, End: max(start, m.offset(c.Range.End)), Text: c.Text}
 }

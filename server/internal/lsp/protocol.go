@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"ticklist/shared"
 )
 
 // The few LSP types that the companion uses. Those of its own methods are in package shared.
@@ -49,6 +51,7 @@ type documentEdit struct {
 }
 
 type applyEditParams struct {
+	shared.EditExtras
 	Edit struct {
 		DocumentChanges []documentEdit `json:"documentChanges"`
 	} `json:"edit"`
@@ -71,6 +74,11 @@ type messageParams struct {
 
 type messageAction struct {
 	Title string `json:"title"`
+}
+
+type showDocumentParams struct {
+	URI       string `json:"uri"`
+	TakeFocus bool   `json:"takeFocus"`
 }
 
 type diagnostic struct {
@@ -103,10 +111,11 @@ type inlayHint struct {
 }
 
 type completionItem struct {
-	Label    string   `json:"label"`
-	Kind     int      `json:"kind"`
-	Detail   string   `json:"detail"`
-	TextEdit textEdit `json:"textEdit"`
+	Label      string   `json:"label"`
+	Kind       int      `json:"kind"`
+	Detail     string   `json:"detail"`
+	TextEdit   textEdit `json:"textEdit"`
+	FilterText string   `json:"filterText,omitempty"`
 }
 
 // pathOf returns false for anything but a file.

@@ -76,7 +76,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 		s.redraw.Request()
 	}}
 	s.methods = map[string]method{
-		"initialized":                     notification(func(struct{}) { s.redraw.Request() }),
+		"initialized":                     notification(s.initialized),
 		"workspace/didChangeWatchedFiles": notification(s.didChangeFiles),
 		"textDocument/didOpen":            notification(s.didOpen),
 		"textDocument/didChange":          notification(s.didChange),
@@ -86,6 +86,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 		"textDocument/codeLens":           call(inDocument(s, lenses)),
 		"textDocument/inlayHint":          call(inDocument(s, hints)),
 		"textDocument/completion":         call(inDocument(s, completions)),
+		"ticklist/cursor":                 notification(s.didMoveCursor),
 		"ticklist/unsaved":                notification(s.didChangeUnsaved),
 	}
 	maps.Copy(s.methods, editorRequests(s))
@@ -193,6 +194,13 @@ func (s *server) initialize(_ context.Context, params initializeParams) (any, er
 		capabilities["completionProvider"] = object{"triggerCharacters": []string{":", ","}}
 	}
 	return object{"capabilities": capabilities, "serverInfo": object{"name": "ticklist"}}, nil
+}
+
+func (s *server) initialized(struct{}) {
+	for _, offer := range buffer.Offers(s.options.Storage) {
+		go s.offer(offer)
+	}
+	s.redraw.Request()
 }
 
 func (s *server) enabled(f feature) bool { return !slices.Contains(s.options.Off, string(f)) }

@@ -184,7 +184,7 @@ func TestLensesHintsAndCompletion(t *testing.T) {
 	equal(t, "the hints", fmt.Sprint(ask[[]inlayHint](e, "textDocument/inlayHint", params)),
 		"[{{0 6} 2 of 7 done true} {{2 6} 1 of 6 done true} {{15 7} 1 of 1 done true}]")
 	equal(t, "the completions", fmt.Sprint(ask[[]completionItem](e, "textDocument/completion", params)),
-		"[{find 18 Search 🎉 {{{8 28} {8 29}} find}}]")
+		"[{find 18 Search 🎉 {{{8 28} {8 29}} find} fin}]")
 	params.Position.Character = 13
 	equal(t, "the completions elsewhere", fmt.Sprint(ask[[]completionItem](e, "textDocument/completion", params)), "[]")
 }

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
 	"ticklist/server/internal/buffer"
@@ -17,13 +16,16 @@ const (
 	NoticeBypassed = "The editor with unsaved changes to this list did not answer, so the file on disk was used."
 )
 
+// EditorName is the name of the Actor who is the person at the editor.
+const EditorName = "editor"
+
 // The values of a journal entry's Via.
 const (
 	viaBuffer = "buffer"
 	viaBypass = "bypass"
 )
 
-// load reads a list afresh: an editor's unsaved buffer where there is one, and else the file.
+// load reads a list afresh: the buffer of an editor that holds it, and else the file.
 func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error) {
 	remote, err := buffer.Find(ctx, list.Path)
 	switch {
@@ -35,14 +37,20 @@ func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error)
 		return s.loadFile(list)
 	}
 	doc, err := s.parse(list, remote.Data)
+	if remote.Saved {
+		disk := store.Snapshot{Data: remote.Data, Exists: true, Modified: remote.Modified}
+		return loaded{View: View{List: list, Doc: doc, Exists: true, Modified: remote.Modified}, disk: disk, buffer: remote}, err
+	}
 	view := View{List: list, Doc: doc, Exists: true, Modified: remote.Modified, Notice: NoticeUnsaved}
 	return loaded{View: view, buffer: remote, via: viaBuffer}, err
 }
 
-// bypass reads the file in spite of an unsaved buffer. The companion brings what is written there into the buffer.
+// bypass reads the file in spite of an editor. The companion brings what is written there into the buffer.
 func (s *Service) bypass(_ context.Context, list workspace.List) (loaded, error) {
 	current, err := s.loadFile(list)
-	current.Notice, current.via = NoticeBypassed, viaBypass
+	if buffer.HeldUnsaved(list.Path) {
+		current.Notice, current.via = NoticeBypassed, viaBypass
+	}
 	return current, err
 }
 
@@ -54,24 +62,43 @@ func (l loaded) explain(err error) error {
 	return err
 }
 
-func commitToBuffer(ctx context.Context, current loaded, proposed proposal, entry store.Entry) error {
-	edits := make([]buffer.Edit, len(proposed.Edits))
-	for i, edit := range proposed.Edits {
-		edits[i] = buffer.Edit(edit)
+// commitToBuffer makes a change in the editor, and on disk too if the list was saved. It returns the reply's notice.
+func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (string, error) {
+	change := buffer.Change{ByPerson: entry.ActorName == EditorName, Receipt: buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch}}
+	for _, edit := range proposed.Edits {
+		change.Edits = append(change.Edits, buffer.Edit(edit))
 	}
-	return current.buffer.Apply(ctx, edits, buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch})
+	toSave, err := current.buffer.Apply(ctx, change)
+	switch after := proposed.After.Source(); {
+	case errors.Is(err, buffer.ErrTyping):
+		return "", todo.Refuse("The user is typing in the text that this would take away, so nothing changed. Try again in a moment.")
+	case errors.Is(err, buffer.ErrSilent) && current.buffer.Saved:
+		// The editor may have saved the change, so it is not worked out a second time unless the file lacks it.
+		if lock.Replace(current.disk, after) == nil {
+			return current.Notice, nil
+		}
+		if file, unread := store.Read(current.List.Path, nil); unread == nil && buffer.Holds(file.Data, current.disk.Data, after) {
+			return current.Notice, nil
+		}
+	case toSave != nil && lock.Replace(current.disk, toSave) != nil:
+		return NoticeUnsaved, nil
+	}
+	return current.Notice, err
 }
 
-// Reapply makes a change again that went with a discarded buffer.
-func (s *Service) Reapply(ctx context.Context, req Request, receipt buffer.Receipt) (Result, error) {
-	var patch todo.Patch
-	if err := json.Unmarshal(receipt.Patch, &patch); err != nil {
-		return Result{}, err
-	}
-	return s.write(ctx, req, func(view View) (proposal, error) {
-		change, err := view.Doc.Apply(patch)
-		return proposal{Change: change, summary: receipt.Summary}, err
+// Reapply makes dropped changes again where the list lacks them, and sums up those that no longer fit.
+func (s *Service) Reapply(ctx context.Context, req Request, offer buffer.Offer) (failed string, err error) {
+	_, err = s.write(ctx, req, func(view View) (proposal, error) {
+		var redone buffer.Redone
+		redone, failed = offer.Redo(view.Doc.Source())
+		after, err := view.Doc.Update(redone.Text)
+		change := todo.Change{Before: view.Doc, After: after}
+		for _, edit := range redone.Edits {
+			change.Edits = append(change.Edits, todo.Edit(edit))
+		}
+		return proposal{Change: change, summary: "Applied dropped changes again"}, err
 	})
+	return failed, err
 }
 
 // Follow has Watch cover a list that is open in an editor.

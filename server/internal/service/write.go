@@ -16,7 +16,7 @@ import (
 type loaded struct {
 	View
 	disk   store.Snapshot
-	buffer *buffer.Remote // in place of disk, where an editor holds unsaved changes
+	buffer *buffer.Remote // where the change goes through an editor
 	via    string
 }
 
@@ -126,8 +126,8 @@ func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, 
 	}
 	switch {
 	case err != nil:
-	case current.buffer != nil:
-		err = commitToBuffer(ctx, current, proposed, entry)
+	case current.buffer != nil && (view.Exists || !current.buffer.Saved):
+		view.Notice, err = commitToBuffer(ctx, lock, current, proposed, entry)
 	case view.Exists:
 		err = lock.Replace(current.disk, text)
 	default:

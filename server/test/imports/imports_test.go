@@ -21,7 +21,7 @@ var mayImport = map[string][]string{
 	"service":  {"checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
 	"merge":    {"match", "todo"},
 	"match":    {"todo"},
-	"buffer":   {"store", "throttle", "todo"},
+	"buffer":   {"merge", "match", "store", "throttle", "todo", "shared"},
 	"throttle": {}, "mcp": {}, "samples": {}, "store": {"checkout"}, "todo": {}, "checkout": {}, "workspace": {"checkout"},
 }
 

@@ -1,0 +1,84 @@
+package buffer
+
+import "bytes"
+
+// A pending reload is changes to a saved text that are not yet known for the file's, and not the person's.
+type reload struct {
+	from     []byte
+	cursor   Cursor
+	arrivals []arrival
+}
+
+// Change takes the next version. Each of its edits is located in the text that the one before it left.
+func (b *Buffer) Change(version int, edits ...func(text []byte) Edit) {
+	b.update(func() {
+		old, oldSum, was, wasUnsaved := b.text, b.sum(), b.typist, b.unsaved()
+		text := old
+		for _, locate := range edits {
+			edit := locate(text)
+			b.typist.track(text, edit)
+			text, _ = applied(text, edit)
+		}
+		b.setText(text, version)
+
+		ours := b.expected
+		if b.expected = nil; ours != nil && ours.sum == b.sum() {
+			b.typist, b.reload = was, nil
+			b.tookEdit(ours, oldSum)
+			return
+		}
+		if !wasUnsaved && b.reload == nil && string(plain(old)) == b.memory.Base {
+			b.reload = &reload{from: old, cursor: was.Cursor}
+		}
+		if b.reload != nil && b.tookReload(oldSum) {
+			b.typist.typed, b.typist.fields, b.typist.home = was.typed, "", 0
+			return
+		}
+		b.noteUndo(old, oldSum)
+	})
+}
+
+// tookEdit needs mu.
+func (b *Buffer) tookEdit(ours *expected, oldSum uint64) {
+	if ours.summary != "" {
+		b.arrived(arrival{oldSum, ours.sum, ours.summary})
+	}
+	if ours.text != string(b.text) {
+		b.typist.Selections = nil // The editor chose other line ends.
+		return
+	}
+	if ours.fields != "" {
+		b.typist.fields = ours.fields
+	} else if b.typist.fields != "" && len(ours.selections) > 0 {
+		// They may have grown.
+		_, end := lineAround(ours.text, ours.selections[0].Active)
+		b.typist.fields = ours.text[ours.selections[0].Active:end]
+	}
+	b.typist.home = 0
+	b.moveCursor(Cursor{ours.selections, b.typist.Moves})
+}
+
+// tookReload reports whether the editor has just loaded the file. It does that in one edit from the first changed
+// line to the last, which throws out a cursor between them. It needs mu.
+func (b *Buffer) tookReload(oldSum uint64) bool {
+	pending := b.reload
+	pending.arrivals = append(pending.arrivals[max(0, len(pending.arrivals)-versionsKept):], arrival{oldSum, b.sum(), fromFile})
+	file, err := b.file()
+	if disk := plain(file.Data); err != nil || string(disk) == b.memory.Base || !bytes.Equal(disk, plain(b.text)) {
+		return false
+	}
+	b.reload, b.versions = nil, b.versions[len(b.versions)-1:]
+	b.memory.Base, b.memory.Loaded = string(plain(b.text)), file.Modified
+	b.remember()
+	b.arrived(pending.arrivals...)
+	selections, _ := newFollower(string(pending.from), string(b.text)).selections(pending.cursor.Selections)
+	b.moveCursor(Cursor{selections, pending.cursor.Moves})
+	return true
+}
+
+// moveCursor needs mu.
+func (b *Buffer) moveCursor(to Cursor) {
+	if b.typist.Selections = to.Selections; len(to.Selections) > 0 {
+		go b.Editor.Select(b.text, b.version, to)
+	}
+}

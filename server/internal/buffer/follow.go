@@ -1,0 +1,170 @@
+package buffer
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"ticklist/server/internal/match"
+	"ticklist/server/internal/todo"
+)
+
+// A follower finds the places of one text in a later one.
+type follower struct {
+	old, now string
+	// partner gives the task of now that the task on a line of old has become. Most changes never ask.
+	partner func() func(line int) (was, is todo.Task)
+}
+
+func newFollower(old, now string) follower {
+	return follower{old, now, sync.OnceValue(func() func(int) (todo.Task, todo.Task) {
+		before, errBefore := todo.Parse([]byte(old))
+		after, errAfter := todo.Parse([]byte(now))
+		pairs := sync.OnceValue(func() match.Pairs { return match.Tasks(before, after) })
+		return func(line int) (was, is todo.Task) {
+			if errBefore != nil || errAfter != nil {
+				return was, is
+			}
+			if task, found := before.TaskAt(line + 1); found {
+				was = task
+				is, _ = pairs().After(task)
+			}
+			return was, is
+		}
+	})}
+}
+
+// selections gives false if the text of any is gone.
+func (f follower) selections(old []Selection) (now []Selection, kept bool) {
+	kept = true
+	for _, s := range old {
+		start, startKept := f.offset(min(s.Anchor, s.Active))
+		end, endKept := start, startKept
+		if last := max(s.Anchor, s.Active); s.Anchor != s.Active {
+			end, endKept = f.selectionEnd(last)
+		}
+		// Typing over a selection that has lost an end would erase what was never selected.
+		if !startKept || !endKept || end < start {
+			start, kept = end, false
+		}
+		if s.Active < s.Anchor {
+			start, end = end, start
+		}
+		now = append(now, Selection{start, end})
+	}
+	return now, kept
+}
+
+// selectionEnd keeps lines that are added below a selection of whole lines out of it.
+func (f follower) selectionEnd(at int) (int, bool) {
+	if f.old[at-1] != '\n' {
+		return f.offset(at)
+	}
+	end, kept := f.offset(len(strings.TrimSuffix(f.old[:at-1], "\r")))
+	return end + strings.IndexByte(f.now[end:], '\n') + 1, kept
+}
+
+// offset follows the text before a place. Where that is gone, it gives the end of a line nearby, as typing there
+// breaks no task.
+func (f follower) offset(at int) (int, bool) {
+	start, end := lineAround(f.old, at)
+	head := commonPrefix(f.old, f.now)
+	tail, grown := commonSuffix(f.old[head:], f.now[head:]), len(f.now)-len(f.old)
+	switch {
+	case end < head || f.old == f.now:
+		return at, true
+	case start >= len(f.old)-tail && (start+grown == 0 || f.now[start+grown-1] == '\n'):
+		return at + grown, true
+	}
+
+	line, kept := f.line(strings.Count(f.old[:at], "\n"))
+	from, to := lineAround(f.now, lineStart(f.now, line))
+	if !kept {
+		return to, false
+	}
+	column, kept := followColumn(f.old[start:end], f.now[from:to], at-start)
+	return from + column, kept
+}
+
+// line follows a task's line with that task, and any other by its text. Lines count from 0.
+func (f follower) line(number int) (int, bool) {
+	was, is := f.partner()(number)
+	switch none := (todo.Task{}); {
+	case is == none:
+		return followLine(linesOf(f.old), linesOf(f.now), number, was == none)
+	case number == was.Line()-1:
+		return is.Line() - 1, true
+	}
+	unindented := func(text string, task todo.Task) []string {
+		lines := linesOf(text[task.Span().Start:task.Span().End])
+		for i := range lines {
+			lines[i] = strings.TrimLeft(lines[i], blanks)
+		}
+		return lines
+	}
+	line, kept := followLine(unindented(f.old, was), unindented(f.now, is), number-(was.Line()-1), true)
+	return is.Line() - 1 + line, kept
+}
+
+// followLine gives the line above for one that is gone.
+func followLine(old, now []string, number int, mayBeReworded bool) (int, bool) {
+	hunks, grown := lcs.DiffLines(old, now), 0
+	for _, hunk := range hunks {
+		if number < hunk.Start {
+			break
+		}
+		if grown = hunk.ReplEnd - hunk.End; number >= hunk.End {
+			continue
+		}
+		for _, other := range hunks {
+			if moved := slices.Index(now[other.ReplStart:other.ReplEnd], old[number]); moved >= 0 && !isBlank(old[number]) {
+				return other.ReplStart + moved, true
+			}
+		}
+		if inPlace := hunk.ReplStart + number - hunk.Start; inPlace < hunk.ReplEnd {
+			return inPlace, mayBeReworded
+		}
+		return max(hunk.ReplEnd-1, 0), false
+	}
+	return number + grown, true
+}
+
+// followColumn finds the longest run of the words before a column, down to the last one alone.
+func followColumn(old, now string, column int) (int, bool) {
+	const mostWords = 50
+	words := strings.TrimRight(old[:column], blanks)
+	switch gap := old[len(words):column]; {
+	case strings.HasPrefix(now, old[:column]):
+		return column, true
+	case words == "":
+		return indentOf(now), true
+	default:
+		var starts []int
+		for at := len(words); at >= 0 && len(starts) < mostWords; {
+			at = strings.LastIndexAny(words[:at], blanks)
+			starts = append(starts, at+1)
+		}
+		for _, start := range slices.Backward(starts) {
+			if found := strings.Index(now, words[start:]); found >= 0 {
+				end := found + len(words) - start
+				return end + commonPrefix(gap, now[end:]), true
+			}
+		}
+	}
+	return len(now), false
+}
+
+// linesOf counts what follows the last line end as a line, as an editor does.
+func linesOf(text string) []string {
+	return strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+}
+
+func lineStart(text string, number int) int {
+	start := 0
+	for ; number > 0; number-- {
+		start += strings.IndexByte(text[start:], '\n') + 1
+	}
+	return start
+}

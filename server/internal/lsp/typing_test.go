@@ -1,0 +1,373 @@
+package lsp
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/todo"
+	"ticklist/shared"
+)
+
+const four = "- [ ] Fix login\n- [ ] Write docs\n- [ ] Update logo\n- [ ] Old idea\n"
+
+func fourWith(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(four) }
+
+// An act is something that an agent does.
+type act func(*editor) (service.Result, error)
+
+func done(keyword string) act {
+	return func(e *editor) (service.Result, error) {
+		return e.agent.Toggle(e.t.Context(), byAgent, keyword, new(true))
+	}
+}
+
+func add(name string) act {
+	return func(e *editor) (service.Result, error) {
+		return e.agent.Add(e.t.Context(), byAgent, todo.Addition{Name: name})
+	}
+}
+
+func revise(keyword string, revision todo.Revision) act {
+	return func(e *editor) (service.Result, error) {
+		return e.agent.Update(e.t.Context(), byAgent, keyword, revision)
+	}
+}
+
+func remove(keyword string) act {
+	return func(e *editor) (service.Result, error) { return e.agent.Remove(e.t.Context(), byAgent, keyword) }
+}
+
+func archive(e *editor) (service.Result, error) { return e.agent.Archive(e.t.Context(), byAgent) }
+
+func TestTheCursorKeepsItsText(t *testing.T) {
+	atDocs, bot := fourWith("docs", "docs|"), todo.Revision{Owner: new("bot")}
+	for _, c := range []struct {
+		name, start, keys string
+		acts              []act
+		want              string
+	}{
+		{"ticks above and below", atDocs, " for", []act{done("login"), done("logo")},
+			fourWith("[ ] Fix", "[x] Fix", "docs", "docs for|", "[ ] Up", "[x] Up")},
+		{"a tick on its line", atDocs, " 🎉", []act{done("docs")}, fourWith("[ ] Write docs", "[x] Write docs 🎉|")},
+		{"its task moves up", atDocs, " for", []act{revise("docs", todo.Revision{Place: todo.Place{Before: "login"}})},
+			"- [ ] Write docs for|\n- [ ] Fix login\n- [ ] Update logo\n- [ ] Old idea\n"},
+		{"its task moves under another", atDocs, " for", []act{revise("docs", todo.Revision{Place: todo.Place{Parent: "idea"}})},
+			"- [ ] Fix login\n- [ ] Update logo\n- [ ] Old idea\n  - [ ] Write docs for|\n"},
+		{"its task is archived", atDocs, " for", []act{done("docs"), archive},
+			"- [ ] Fix login\n- [ ] Update logo\n- [ ] Old idea\n\n## Done\n\n- [x] Write docs for|\n"},
+		{"its note moves with one of two twins", "- [ ] Aa\n  see|\n- [ ] Bb\n  see it\n- [ ] Cc\n", " it",
+			[]act{revise("Aa", todo.Revision{Place: todo.Place{Parent: "Cc"}})}, "- [ ] Bb\n  see it\n- [ ] Cc\n  - [ ] Aa\n    see it|\n"},
+		{"the next task is removed", atDocs, "!", []act{remove("logo")}, fourWith("docs\n- [ ] Update logo", "docs!|")},
+		{"an owner after a space", "- [ ] Delete|\n- [ ] Ship\n", " the ", []act{revise("Delete", bot)}, "- [ ] Delete the | @bot\n- [ ] Ship\n"},
+		{"an owner named like the last word", "- [ ] Ask|", " bot", []act{revise("Ask", bot)}, "- [ ] Ask bot| @bot"},
+		{"a note on its task", atDocs, "!", []act{revise("docs", todo.Revision{Note: "Short"})}, fourWith("docs", "docs!|\n  Short")},
+		{"a task after the last line", "- [ ] Old|", " idea", []act{add("Ship")}, "- [ ] Old idea|\n- [ ] Ship"},
+		{"a task above an empty last line", "- [ ] Old|", "\n", []act{add("Ship")}, "- [ ] Old\n- [ ] Ship\n|"},
+		{"a task after an indent", "- [ ] Old|\n", "\n  ", []act{add("Ship")}, "- [ ] Old\n  |\n- [ ] Ship\n"},
+		{"a task after an indent that ends the file", "- [ ] Old\n|", "  ", []act{add("Ship")}, "- [ ] Old\n  |\n- [ ] Ship"},
+		{"an indent whose task moves", atDocs, "\n  ", []act{revise("docs", todo.Revision{Place: todo.Place{Before: "login"}})},
+			"- [ ] Write docs\n  |\n\n- [ ] Fix login\n- [ ] Update logo\n- [ ] Old idea\n"},
+		{"a selection moves", fourWith("Write docs", "|Write docs|"), "", []act{revise("docs", todo.Revision{Owner: new("bot"), Place: todo.Place{Before: "login"}})},
+			"- [ ] |Write docs| @bot\n- [ ] Fix login\n- [ ] Update logo\n- [ ] Old idea\n"},
+		{"a selected line takes in no new one", "- [ ] Aa\n|- [ ] Bb\n|", "", []act{add("Ship")}, "- [ ] Aa\n|- [ ] Bb\n|- [ ] Ship\n"},
+	} {
+		for _, state := range []string{"unsaved", "saved", "saved with CRLF and a BOM"} {
+			t.Run(c.name+", "+state, func(t *testing.T) {
+				t.Parallel()
+				start, keys, want, bom := c.start, c.keys, c.want, ""
+				if strings.Contains(state, "CRLF") && strings.Contains(start, "\n") {
+					crlf := strings.NewReplacer("\n", "\r\n").Replace
+					start, keys, want, bom = crlf(start), crlf(keys), crlf(want), "\ufeff"
+				}
+				e := typing(newEditor(t, ""), bom+start)
+				if e.keys(keys); state != "unsaved" {
+					e.save()
+				}
+				for _, act := range c.acts {
+					result, err := act(e)
+					check(t, err)
+					if state != "unsaved" {
+						equal(t, "the file", e.disk()+result.Notice, bom+e.buffer())
+					}
+				}
+				equal(t, "the text", read(e, e.marked), want)
+				if dirty := read(e, func() bool { return e.dirty }); dirty != (state == "unsaved") {
+					t.Errorf("the buffer is modified: %v", dirty)
+				}
+			})
+		}
+	}
+}
+
+func TestTextBeingTypedIsNotTakenAway(t *testing.T) {
+	for name, c := range map[string]struct {
+		keys string
+		act  act
+	}{
+		"removed":           {" for", remove("docs")},
+		"renamed":           {" for", revise("docs", todo.Revision{Name: "Draw maps"})},
+		"under its indent":  {"\n  ", remove("docs")},
+		"with its own note": {"\n  Half a", remove("docs")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+			e.keys(c.keys)
+			for range 2 {
+				if _, err := c.act(e); err == nil || !strings.Contains(err.Error(), "is typing") {
+					t.Errorf("got %v, want a refusal", err)
+				}
+				equal(t, "the text", read(e, e.marked), fourWith("docs", "docs"+c.keys+"|"))
+				e.save()
+			}
+		})
+	}
+}
+
+func TestATaskAtTheCursorCanGoOnceNobodyTypesThere(t *testing.T) {
+	t.Parallel()
+	idle := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	_, err := remove("docs")(idle)
+	check(t, err)
+
+	own := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	own.keys("!")
+	own.command("remove", shared.TaskParams{Target: own.target("Write docs!")})
+	equal(t, "the list", idle.disk()+own.buffer(), strings.Repeat(fourWith("- [ ] Write docs\n", ""), 2))
+}
+
+func TestEnterLeavesAnOwnerWithItsTask(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), "- [ ] Delete|\n")
+	e.keys(" the ")
+	_, err := revise("Delete", todo.Revision{Owner: new("bot")})(e)
+	check(t, err)
+	for _, keys := range []string{"old logs", "\n", "- [ ] Ne"} {
+		e.keys(keys)
+	}
+	e.awaitMarked("- [ ] Delete the old logs @bot\n- [ ] Ne|\n")
+}
+
+func TestTheCursorIsPutBackAfterAReload(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	e.blur()
+	e.agentTicks("login")
+	e.agentTicks("logo")
+	e.revert()
+	e.awaitMarked(fourWith("[ ] Fix", "[x] Fix", "docs", "docs|", "[ ] Up", "[x] Up"))
+
+	// The file is ahead again by the time that the first of two reloads is heard of.
+	e.write("TODO.md", "- [ ] Old idea\n- [x] Write docs @ada\n- [ ] Ship\n")
+	e.do(func() { e.become(four, false) })
+	e.revert()
+	e.awaitMarked("- [ ] Old idea\n- [x] Write docs| @ada\n- [ ] Ship\n")
+
+	e.write("TODO.md", "- [ ] Old idea\n- [ ] Ship\n")
+	e.revert()
+	e.awaitMarked("- [ ] Old idea|\n- [ ] Ship\n")
+}
+
+func TestASavedListIsWrittenEvenIfAKeystrokeStopsTheEditorsSave(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	e.do(func() { e.intercept = func() { e.keys("!") } })
+	equal(t, "the notice", e.agentAdds("Ship").Notice, "")
+	equal(t, "the file", e.disk(), four+"- [ ] Ship\n")
+	e.save()
+	equal(t, "the file", e.disk(), fourWith("docs", "docs!")+"- [ ] Ship\n")
+}
+
+func TestASavedListIsWrittenOncePastADeadCompanion(t *testing.T) {
+	for name, saves := range map[string]bool{"before the save": false, "after the save": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := newEditor(t, four)
+			kill := e.startProcess()
+			e.open()
+			e.do(func() {
+				e.selection, e.focused = make([]shared.Selection, 1), true
+				e.reportCursor()
+				e.intercept = func() {
+					if kill(); saves {
+						e.do(e.writeOut)
+					}
+				}
+			})
+			equal(t, "the notice", e.agentAdds("Ship").Notice, "")
+			equal(t, "the file", e.disk(), four+"- [ ] Ship\n")
+			e.start()
+		})
+	}
+}
+
+func TestMixedLineEndsSurviveAChangeToAnOpenList(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), "- [ ] Aa|\n- [ ] Bb\n")
+	e.write("TODO.md", "- [ ] Aa\r\n- [ ] Bb\n")
+	e.agentTicks("Bb")
+	equal(t, "the file", e.disk(), "- [ ] Aa\r\n- [x] Bb\n")
+}
+
+func (e *editor) awaitMessage(parts ...string) {
+	e.t.Helper()
+	e.await(fmt.Sprintf("a message with %q", parts), func() bool {
+		all := strings.Join(e.messages, "\n")
+		for _, part := range parts {
+			if !strings.Contains(all, part) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (e *editor) awaitDisk(want string) {
+	e.t.Helper()
+	e.await("the file\n"+want, func() bool { return e.disk() == want })
+}
+
+func (e *editor) keeps(lines string) {
+	e.t.Helper()
+	kept, err := os.ReadFile(filepath.Join(e.options.Storage, shared.DroppedChanges))
+	if err != nil || !strings.Contains(string(kept), lines) {
+		e.t.Errorf("the dropped changes lack %q (%v):\n%s", lines, err, kept)
+	}
+}
+
+func TestAnotherBranchUnderUnsavedText(t *testing.T) {
+	const list = "- [ ] Write docs\n- [ ] Add search\n"
+	ticked := func(t *testing.T) *editor {
+		t.Parallel()
+		e := opened(t, list)
+		e.typeAfter("docs", "!")
+		e.agentTicks("search")
+		return e
+	}
+	t.Run("another task in its place", func(t *testing.T) {
+		e := ticked(t)
+		e.write("TODO.md", "- [ ] Write docs\n- [ ] Drop tables\n")
+		e.save()
+		if saved := e.disk(); !strings.Contains(saved, "[ ] Drop tables\n") || !strings.Contains(saved, "[x] Add search\n") {
+			t.Errorf("the file is\n%s", saved)
+		}
+		e.awaitMessage("changed on disk", "Add search")
+		e.keeps("-- [ ] Add search\n")
+	})
+	t.Run("without the task, and back", func(t *testing.T) {
+		e := ticked(t)
+		e.write("TODO.md", "- [ ] Write docs\n")
+		e.awaitMessage("Add search")
+		e.write("TODO.md", list)
+		e.save()
+		equal(t, "the file", e.disk(), "- [ ] Write docs!\n- [x] Add search\n")
+	})
+	t.Run("both tasks moved", func(t *testing.T) {
+		e := ticked(t)
+		e.write("TODO.md", "## Later\n\n- [ ] Add search\n- [ ] Write docs\n")
+		e.save()
+		equal(t, "the file", e.disk(), "## Later\n\n- [x] Add search\n- [ ] Write docs!\n")
+	})
+	t.Run("namesakes", func(t *testing.T) {
+		t.Parallel()
+		e := opened(t, "## A\n\n## B\n")
+		e.typeAfter("## A\n", "- [ ] Test\n")
+		e.write("TODO.md", "## A\n\n## B\n- [x] Test\n")
+		e.save()
+		equal(t, "the file", e.disk(), "## A\n- [ ] Test\n\n## B\n- [x] Test\n")
+	})
+}
+
+func TestTheEditorsUndoErasesNothingUnsaid(t *testing.T) {
+	ticked := fourWith("[ ] Fix", "[x] Fix")
+	for name, arrive := range map[string]func(e *editor){
+		"an agent's change to unsaved text": func(e *editor) { e.agentTicks("login") },
+		"an agent's change to a saved list": func(e *editor) { e.save(); e.agentTicks("login") },
+		"the file under unsaved text": func(e *editor) {
+			e.write("TODO.md", ticked)
+			e.await("the tick", func() bool { return strings.Contains(e.text, "[x]") })
+		},
+		"a reload": func(e *editor) {
+			e.save()
+			e.write("TODO.md", strings.Replace(ticked, "docs", "docs!", 1))
+			e.revert()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := newEditor(t, "")
+			e.accept = true
+			typing(e, fourWith("docs", "docs|")).keys("!")
+			arrive(e)
+			e.undoTo(fourWith("docs", "docs!"))
+			e.awaitMessage("Undo in TODO.md")
+			e.keeps("+- [x] Fix login\n")
+			e.awaitBuffer(strings.Replace(ticked, "docs", "docs!", 1))
+		})
+	}
+}
+
+func TestAChangeThatIsBackIsNotAppliedTwice(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, four)
+	e.unanswered = true
+	stop := e.start()
+	e.open()
+	e.typeAfter("docs", "!")
+	typed := e.buffer()
+	e.agentAdds("Ship")
+	both := e.buffer()
+	e.undoTo(typed)
+	e.undoTo(four)
+	e.awaitMessage("Ship")
+	e.undoTo(typed)
+	e.undoTo(both)
+
+	// The next companion makes the same offer, and this time it is taken.
+	stop()
+	e.do(func() { e.unanswered, e.accept = false, true })
+	e.start()
+	e.await("the answer", func() bool {
+		offers, _ := filepath.Glob(filepath.Join(e.options.Storage, "*.offer"))
+		return len(offers) == 0
+	})
+	e.agentTicks("login") // waits for the lock, if that answer still has it
+	e.save()
+	equal(t, "the file", e.disk(), strings.Replace(both, "[ ]", "[x]", 1))
+	equal(t, "the offers", read(e, func() string { return fmt.Sprint(len(e.messages)) }), "2")
+}
+
+func TestAChangeToDiscardedWordsStaysWithinReach(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, four)
+	e.accept = true
+	e.start()
+	e.open()
+	e.do(func() { e.become(fourWith("Write docs", "Draw maps"), true) })
+	_, err := revise("maps", todo.Revision{Note: "See the atlas"})(e)
+	check(t, err)
+	e.agentAdds("Ship")
+	e.revert()
+	e.awaitMessage("Not applied again", "Draw maps")
+	e.awaitDisk(four + "- [ ] Ship\n")
+	e.keeps("+  See the atlas\n")
+}
+
+func TestALabelTypedInFullIsNotSuggested(t *testing.T) {
+	t.Parallel()
+	e := opened(t, "- [ ] A id:api\n- [ ] B id:api-v2\n- [ ] C needs:ap\n")
+	suggested := func(column int) (filters []string) {
+		params := documentParams{TextDocument: read(e, e.document), Position: position{2, column}}
+		for _, item := range ask[[]completionItem](e, "textDocument/completion", params) {
+			filters = append(filters, item.Label+"="+item.FilterText)
+		}
+		return filters
+	}
+	equal(t, "the suggestions", fmt.Sprint(suggested(16)), "[api=ap api-v2=ap]")
+	e.typeAfter("needs:ap", "i")
+	equal(t, "the suggestions", fmt.Sprint(suggested(17)), "[]")
+}
