@@ -21,6 +21,7 @@ func Tasks(before, after *todo.Doc) Pairs {
 	link(m.before.root(), m.after.root())
 	m.pairLabels()
 	m.pairUnique()
+	m.pairByNotes()
 	// What has moved is found only once all that stayed is known, and then leads to what it holds.
 	for range 2 {
 		m.pairKids()
@@ -67,6 +68,16 @@ func (m *matcher) pairUnique() {
 			link(was, now)
 		}
 	}
+}
+
+// pairByNotes follows a namesake whose notes no other has.
+func (m *matcher) pairByNotes() {
+	type noted struct {
+		name  *name
+		notes string
+	}
+	wanted := func(n *node) bool { return !n.name.unique() && !n.name.repeated() && n.notes() != "" }
+	pairSingles(m.before.unpaired(wanted), m.after.unpaired(wanted), func(n *node) noted { return noted{n.name, n.notes()} })
 }
 
 // pairKids works downward, so that each pair leads to the pairs inside it.

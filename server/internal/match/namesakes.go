@@ -3,6 +3,7 @@ package match
 import (
 	"iter"
 	"slices"
+	"strings"
 )
 
 // place is where a node stands among its siblings: between two that both versions have there.
@@ -58,7 +59,7 @@ func pairNamesakes(was, now *node) {
 		}
 	}
 
-	for _, mark := range []func(*node) string{(*node).content, (*node).wording} {
+	for _, mark := range []func(*node) string{(*node).belongings, (*node).wording} {
 		f = familyOf(was, now)
 		pairSingles(f.gone, f.fresh, func(n *node) clue {
 			if text := mark(n); text != "" && !n.name.repeated() {
@@ -101,9 +102,9 @@ func pairInOrder(before, after []*node) {
 
 // alike reports whether nothing at all tells some tasks apart.
 func alike(twins []*node) bool {
-	first, content := twins[0], twins[0].content()
+	first := twins[0]
 	return first.isTask() && !slices.ContainsFunc(twins, func(n *node) bool {
-		return n.task().Mark() != first.task().Mark() || n.task().Text() != first.task().Text() || n.content() != content
+		return n.firstKid != nil || n.task().Mark() != first.task().Mark() || n.task().Text() != first.task().Text() || n.notes() != first.notes()
 	})
 }
 
@@ -116,9 +117,17 @@ func (n *name) repeated() bool {
 // mayBeAddedAgain reports whether n is an open task whose finished namesake may be the old one.
 func (n *node) mayBeAddedAgain() bool { return n.isLater && n.name.repeated() && !n.closed() }
 
-// wording is a task's text with its fields, which can tell twins apart. Its number cannot.
+// belongings is what a task holds. Where a twin has been added, it may have got the same subtasks, so only notes count.
+func (n *node) belongings() string {
+	if n.name.copies[later] > n.name.copies[earlier] {
+		return n.notes()
+	}
+	return n.content()
+}
+
+// wording is a task's text where it has fields, which can tell twins apart. Its number cannot.
 func (n *node) wording() string {
-	if !n.isTask() {
+	if !n.isTask() || strings.EqualFold(withoutNumber(n.task()), n.name.words) {
 		return ""
 	}
 	return withoutNumber(n.task())

@@ -38,7 +38,7 @@ func largeLists(shape string, size int) (was, our, their string) {
 	for i := range lines {
 		switch {
 		case shape == "reworded":
-			ourLines[i] = fmt.Sprintf("- [ ] Job number %d\n", i)
+			ourLines[i] = fmt.Sprintf("- [ ] Task number %d, again\n", i)
 		case i%10 == 3:
 			ourLines[i] += "  A note\n"
 		case i%10 == 6 && shape == "scattered":

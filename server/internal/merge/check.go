@@ -10,7 +10,7 @@ func (w *writer) readsBack(data []byte) bool {
 		return false
 	}
 	result, err := readOutline(doc, base, w.typing)
-	return err == nil && hasShapes(result, w.intended) && !miscounts(result, w.versions)
+	return err == nil && hasShapes(result, w.intended) && (len(w.result.missed) > 0 || !miscounts(result, w.versions))
 }
 
 func hasShapes(result *outline, intended map[int]shape) bool {

@@ -7,11 +7,11 @@ import (
 	"ticklist/server/internal/todo"
 )
 
-// wording merges the box and the text of a line. It fails on a true conflict.
-func (e *entry) wording() (box, text string, ok bool) {
+// wording merges the box and the text of a line. Each fails on a true conflict.
+func (e *entry) wording() (box, text string, boxOK, textOK bool) {
 	was, our, their := e[base], e[ours], e[theirs]
 	if our == nil || their == nil || our.box == their.box && our.text == their.text {
-		return e.some().box, e.some().text, true
+		return e.some().box, e.some().text, true, true
 	}
 	if was == nil {
 		// Both added it, so each field, and a strike-through, is a change of the side that has it.
@@ -21,9 +21,9 @@ func (e *entry) wording() (box, text string, ok bool) {
 			was.text = theirWords
 		}
 	}
-	box, boxOK := mergeBox(was, our, their)
-	text, textOK := mergeText(was.text, our.text, their.text)
-	return box, text, boxOK && textOK
+	box, boxOK = mergeBox(was, our, their)
+	text, textOK = mergeText(was.text, our.text, their.text)
+	return box, text, boxOK, textOK
 }
 
 // A stage is how far a task has come. Those from waiting on are rivals.

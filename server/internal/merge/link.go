@@ -116,10 +116,13 @@ func join(some, others []*node, key func(*node) string) {
 		if len(queue) == 0 || queue[0].kind != n.kind || differInTags(queue[0], n) {
 			continue
 		}
-		if n.entry[base] == nil {
-			link(queue[0], n)
-		} else if queue[0].entry[base] == nil {
-			link(n, queue[0])
+		known, added := queue[0], n
+		if n.entry[base] != nil {
+			known, added = n, queue[0]
+		}
+		// One side's rewording or move, which match could not follow on the other, must be just the same there.
+		if added.entry[base] == nil && (known.entry[base] == nil || slices.Equal(texts(known.kids), texts(added.kids))) {
+			link(known, added)
 		}
 		waiting[key(n)] = queue[1:]
 	}

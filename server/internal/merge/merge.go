@@ -98,9 +98,12 @@ func mergeLines(docs [3]*todo.Doc, options Options) (Result, error) {
 	linkToBase(versions[base], versions[ours])
 	linkToBase(versions[base], versions[theirs])
 	joinAdditions(versions)
+	if hingesOnNamesakes(versions) {
+		return Result{}, ErrTangled
+	}
 	keepOpenWorkInSight(versions)
 
-	p := planner{planned: map[*entry]bool{}, marking: options.Favor == Neither}
+	p := planner{planned: map[*entry]bool{}, Options: options}
 	root := p.merge(versions[base].root.entry)
 	if p.tangled || p.missesAny(versions) {
 		return Result{}, ErrTangled

@@ -60,7 +60,7 @@ func keepOpenWorkInSight(versions [3]*outline) {
 				continue
 			}
 			for holder := n; holder.kind == item; holder = holder.parent {
-				if moved := holder.entry[s]; moved != nil && moved.archived() && moved.parent.kind != item && holder.entry[base] != nil {
+				if moved := holder.entry[s]; moved != nil && moved.archived() && moved.parent.kind != item && holder.entry[base] != nil && !holder.archived() {
 					moved.heldBack = moved.heldBack || holder != n || !n.entry.reparented(n.side)
 				}
 			}
@@ -160,12 +160,12 @@ func (c chunk) weave() []*node {
 	return woven
 }
 
-// interleave gives ours, then theirs, but keeps their lines above one that both sides added below them.
+// interleave gives ours, then theirs, but keeps their lines above one that both sides put below them.
 func interleave(our, their []*node) []*node {
 	var lines []*node
 	for _, n := range our {
 		twin := n.entry[theirs]
-		for n.entry[base] == nil && twin != nil && len(their) > 0 && their[0].parent == twin.parent && their[0].index < twin.index {
+		for twin != nil && !twin.stays && len(their) > 0 && their[0].parent == twin.parent && their[0].index < twin.index {
 			lines, their = append(lines, their[0]), their[1:]
 		}
 		lines = append(lines, n)

@@ -18,7 +18,7 @@ type piece struct {
 type planner struct {
 	planned map[*entry]bool
 	tangled bool
-	marking bool // conflicts are left for a person to settle
+	Options
 }
 
 // plan returns the piece for e where version s places it, or nil if it is removed.
@@ -93,11 +93,14 @@ func (p *planner) oneSided(n *node) *piece {
 // rivals is the conflict over an item that one side replaced and the other changed or
 // replaced too, with the entries in it. What took its place may well be its new wording.
 func (p *planner) rivals(c chunk) (*piece, map[*entry]bool) {
+	if p.typing {
+		return nil, nil // the person sees both, and can delete one
+	}
 	gone := filter(c.lines[base], func(n *node) bool { return n.kind == item && n.entry[ours] == nil && n.entry[theirs] == nil })
 	sides := [3][]*node{gone, filter(c.lines[ours], (*node).isNewItem), filter(c.lines[theirs], (*node).isNewItem)}
 	agreed := slices.ContainsFunc(c.lines[ours], func(n *node) bool { return n.entry[base] == nil && n.entry[theirs] != nil })
 	if len(gone) == 0 || len(sides[ours]) == 0 || len(sides[theirs]) == 0 || agreed {
-		if !p.marking || len(c.lines[base]) != 1 || len(gone) > 0 {
+		if p.Favor != Neither || len(c.lines[base]) != 1 || len(gone) > 0 {
 			return nil, nil
 		}
 		e := c.lines[base][0].entry

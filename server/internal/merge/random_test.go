@@ -40,12 +40,29 @@ func TestRandomEditsLoseNothing(t *testing.T) {
 	}
 }
 
+// A fuzzer's three texts have no hidden identities, so it checks what holds for any: each word
+// that a side wrote is there or is reported, and none is made up.
 func FuzzLists(f *testing.F) {
 	f.Add("A\n---\n1. [ ] a\n   > b\n", "A\n---\n1. [x] a\n\n> - c", "# B\r\n- - [ ] a\r\n\t- d\r\n")
+	f.Add("- [ ] one\n- two\n", "- [x] one more\n  ```\n  code\n  ```\n- two\n", "- [ ] one @kim\n  - two\n\n## Done\n- [x] three\n")
+	word := regexp.MustCompile(`[a-z]{3,}`)
 	f.Fuzz(func(t *testing.T, was, our, their string) {
-		result, err := Lists([]byte(was), []byte(our), []byte(their), Options{MarkerSize: 7})
-		if markers := strings.Count(string(result.Data), "<<<<<<< ours"); err == nil && markers < result.Conflicts() {
-			t.Errorf("%d conflicts but %d markers", result.Conflicts(), markers)
+		caughtUp, missed := CatchUp([]byte(was), []byte(our), []byte(their))
+		results := []string{fmt.Sprintf("%s %s", caughtUp, missed)}
+		if result, err := Lists([]byte(was), []byte(our), []byte(their), Options{MarkerSize: 7}); err == nil {
+			results = append(results, string(result.Data))
+		}
+		for _, result := range results {
+			for _, written := range word.FindAllString(our+" "+their, -1) {
+				if !strings.Contains(was, written) && !strings.Contains(strings.ToLower(result), written) {
+					t.Fatalf("%q is lost from %q", written, result)
+				}
+			}
+			for _, found := range word.FindAllString(result, -1) {
+				if !strings.Contains(was+our+their+" ours theirs", found) {
+					t.Fatalf("%q is made up in %q", found, result)
+				}
+			}
 		}
 	})
 }

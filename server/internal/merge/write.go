@@ -95,14 +95,20 @@ func (w *writer) line(p *piece, parent holder, above lead) holder {
 // mergedText writes the line of e, and returns its box.
 func (w *writer) mergedText(e *entry, start lead, parent holder) string {
 	eol, _ := e.merged(func(n *node) (string, bool) { return n.eol, true })
-	box, text, ok := e.wording()
-	if !ok {
-		w.settle(e.some().kind, func(w *writer, s side) {
-			if e[s] != nil {
+	box, text, boxOK, textOK := e.wording()
+	if !boxOK || !textOK {
+		chosen := e[max(w.Favor, ours)]
+		if !boxOK || w.Favor == Neither {
+			box = chosen.box
+		}
+		w.settle(chosen.kind, func(w *writer, s side) {
+			if e[s] == chosen {
+				w.text(start, box+chosen.text, eol)
+			} else if e[s] != nil {
 				w.text(start, e[s].box+e[s].text, eol)
 			}
 		})
-		return e[max(w.Favor, ours)].box
+		return box
 	}
 	if box == "" && parent.boxed && e.isTask() {
 		// Under a box, a plain task would turn into a note.

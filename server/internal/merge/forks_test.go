@@ -1,0 +1,81 @@
+package merge
+
+import (
+	"bytes"
+	"testing"
+
+	"ticklist/server/internal/samples"
+)
+
+const forks = 5000
+
+func failFork(t *testing.T, seed uint64, f samples.Fork, merged []byte, fault any) {
+	t.Helper()
+	t.Errorf("seed %d: %v\nbase:\n%s\nours:\n%s\ntheirs:\n%s\nmerged:\n%s", seed, fault, f.Base, f.Ours, f.Theirs, merged)
+}
+
+// mergesCleanly merges a fork, and judges the result if it has no conflict.
+func mergesCleanly(t *testing.T, seed uint64) bool {
+	f := samples.NewFork(seed)
+	result, err := Lists(f.Base, f.Ours, f.Theirs, Options{MarkerSize: 7})
+	if err != nil || result.Conflicts() > 0 {
+		return false
+	}
+	if err := f.Check(result.Data, ""); err != nil {
+		failFork(t, seed, f, result.Data, err)
+	}
+	return true
+}
+
+func TestNoCleanMergeIsWrong(t *testing.T) {
+	clean := 0
+	for seed := range uint64(forks) {
+		if mergesCleanly(t, seed) {
+			clean++
+		}
+	}
+	if t.Logf("%d of %d are clean", clean, forks); clean < forks/2 {
+		t.Error("too few are clean to show much")
+	}
+}
+
+func TestCatchUpReportsWhatItLeavesOut(t *testing.T) {
+	whole := 0
+	for seed := range uint64(forks) {
+		f := samples.NewFork(seed)
+		merged, missed := CatchUp(f.Base, f.Ours, f.Theirs)
+		reported := ""
+		for _, miss := range missed {
+			reported += miss.Was + miss.Now
+		}
+		if len(missed) == 0 {
+			whole++
+		}
+		if err := f.Check(merged, reported); err != nil {
+			failFork(t, seed, f, merged, err.Error()+"\nreported:\n"+reported)
+		}
+		// Ours with a namesake that theirs added reads just as if it had moved its own there.
+		if again, _ := CatchUp(f.Base, merged, f.Theirs); !bytes.Equal(again, merged) && !f.HasNamesakes() {
+			failFork(t, seed, f, merged, "a second time gives\n"+string(again))
+		}
+	}
+	if t.Logf("%d of %d are carried over whole", whole, forks); whole < forks/2 {
+		t.Error("too few are carried over to show much")
+	}
+}
+
+func TestTheForksNoticeAWrongMerge(t *testing.T) {
+	for seed := range uint64(200) {
+		f := samples.NewFork(seed)
+		result, err := Lists(f.Base, f.Ours, f.Theirs, Options{MarkerSize: 7})
+		if err != nil || result.Conflicts() > 0 {
+			continue
+		}
+		for _, damage := range [][2]string{{"[ ]", "[?]"}, {"  ```\n", ""}, {"## Later\n- ", "- "}, {"\n  - ", "\n- "}} {
+			wrong := bytes.Replace(result.Data, []byte(damage[0]), []byte(damage[1]), 1)
+			if !bytes.Equal(wrong, result.Data) && f.Check(wrong, "") == nil {
+				failFork(t, seed, f, wrong, "it passes")
+			}
+		}
+	}
+}
