@@ -33,7 +33,11 @@ is printed at the start.`,
 			if err != nil {
 				return err
 			}
-			server := tools.NewServer(svc, tools.Options{Version: version, ReadOnly: readOnly})
+			offer := tools.Options{Version: version, ReadOnly: readOnly}
+			if ws := svc.Workspace(); !ws.FollowsClient() {
+				offer.Folder = ws.Roots()[0]
+			}
+			server := tools.NewServer(svc, offer)
 
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()

@@ -17,6 +17,8 @@ type Options struct {
 	Version string
 	// ReadOnly offers only what reads.
 	ReadOnly bool
+	// Folder is that of the default list, where a flag has fixed it.
+	Folder string
 }
 
 // front holds what the handlers share.
@@ -32,7 +34,7 @@ func NewServer(svc *service.Service, options Options) *mcp.Server {
 	f := &front{service: svc, readOnly: options.ReadOnly}
 	return mcp.NewServer(mcp.Config{
 		Name: "to-do", Title: "to-do", Version: options.Version,
-		Instructions: instructions(svc.Workspace(), options.ReadOnly), ReadOnly: options.ReadOnly,
+		Instructions: instructions(options), ReadOnly: options.ReadOnly,
 		Tools: f.tools(), Prompts: f.prompts(), Templates: f.templates(),
 		ListResources: f.listResources, ReadResource: f.readResource, Watch: f.watch,
 	})
