@@ -27,7 +27,7 @@ var (
 const diskFull = "the disk is full; free some space and try again"
 
 // explain names the list, the cause and the cure. The system's own message
-// would name the sibling file, which the user has never seen.
+// would name the temporary file, which the user has never seen.
 func explain(verb, path string, err error) error {
 	var pathErr *fs.PathError
 	var linkErr *os.LinkError

@@ -11,7 +11,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 )
 
@@ -31,6 +30,13 @@ type Entry struct {
 	Created   bool            `json:"created,omitempty"` // the change created the file
 	Via       string          `json:"via,omitempty"`     // "buffer", "bypass", or empty for the disk
 	Patch     json.RawMessage `json:"patch,omitempty"`   // missing where it was too large to keep
+	With      *Linked         `json:"with,omitempty"`
+}
+
+// Linked is the other list of a change that took two.
+type Linked struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
 }
 
 type journalLine struct {
@@ -49,29 +55,15 @@ var errNoStateFolder = errors.New("there is no home or state folder to keep the 
 
 // JournalFor returns the journal of the list at path. It touches no file.
 func JournalFor(path string) Journal {
-	state := stateFolder()
+	sum := sha256.Sum256([]byte(path))
+	return journalIn(stateFolder(), hex.EncodeToString(sum[:16])+journalSuffix)
+}
+
+func journalIn(state, name string) Journal {
 	if !filepath.IsAbs(state) { // it would land in the workspace
 		return Journal{}
 	}
-	sum := sha256.Sum256([]byte(path))
-	return Journal{filepath.Join(state, "ticklist", "journal", hex.EncodeToString(sum[:16])+journalSuffix)}
-}
-
-func stateFolder() string {
-	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
-		return state
-	}
-	var state string
-	switch runtime.GOOS {
-	case "windows":
-		state, _ = os.UserCacheDir() // %LocalAppData%
-	case "darwin":
-		state, _ = os.UserConfigDir() // ~/Library/Application Support
-	default:
-		home, _ := os.UserHomeDir()
-		state = filepath.Join(home, ".local", "state")
-	}
-	return state
+	return Journal{filepath.Join(state, "ticklist", "journal", name)}
 }
 
 // Append records an entry. It fills in an empty ID and Time, even on failure.
@@ -91,6 +83,7 @@ func (j Journal) Append(entry Entry) (Entry, error) {
 	if err := encoder.Encode(journalLine{journalVersion, entry}); err != nil {
 		return entry, err
 	}
+	announceStateFolder()
 	before, err := j.appendLine(line.Bytes())
 	if err == nil && before/trimStep != (before+int64(line.Len()))/trimStep {
 		j.trim()
@@ -123,19 +116,30 @@ func (j Journal) appendLine(line []byte) (size int64, err error) {
 	return info.Size(), err
 }
 
-// Entries returns the changes, oldest first, without the lines it cannot read.
+// Entries returns the changes in all the user's state folders, oldest first, without the lines it cannot read.
 func (j Journal) Entries() ([]Entry, error) {
-	content, _, err := j.tail()
+	seen := map[string]bool{} // two names may lead to one folder
+	entries, err := j.read(seen)
 	if err != nil {
 		return nil, explain("read the journal", j.path, err)
 	}
-	var entries []Entry
-	for line := range bytes.Lines(content) {
-		if entry, ok := decodeEntry(line); ok {
-			entries = append(entries, entry)
+	for _, state := range knownStateFolders() {
+		if other := journalIn(state, filepath.Base(j.path)); other != j {
+			more, _ := other.read(seen) // a sandbox may hide it
+			entries = interleave(entries, more)
 		}
 	}
 	return entries, nil
+}
+
+func (j Journal) read(seen map[string]bool) (entries []Entry, err error) {
+	content, _, err := j.tail()
+	for line := range bytes.Lines(content) {
+		if entry, ok := decodeEntry(line); ok && !seen[entry.ID] {
+			entries, seen[entry.ID] = append(entries, entry), true
+		}
+	}
+	return entries, err
 }
 
 func decodeEntry(text []byte) (Entry, bool) {

@@ -16,7 +16,9 @@ import (
 )
 
 func newJournal(t testing.TB) Journal {
-	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	for _, name := range []string{"HOME", "LOCALAPPDATA", "XDG_STATE_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
 	return JournalFor("/project/TODO.md")
 }
 
@@ -144,4 +146,23 @@ func TestWithoutAHomeNothingLandsInTheWorkspace(t *testing.T) {
 	}
 	wantSummaries(t, journal)
 	harness.WantOnly(t, dir)
+}
+
+func TestOneHistoryWhenAHostStripsTheStateVariable(t *testing.T) {
+	terminal := newJournal(t)
+	state := os.Getenv("XDG_STATE_HOME")
+	t.Setenv("XDG_STATE_HOME", "")
+	host := JournalFor("/project/TODO.md")
+	line := func(day int) string {
+		return fmt.Sprintf(`{"v":1,"id":"%d","time":"2020-01-0%[1]dT00:00:00Z","summary":"old %[1]d"}`+"\n", day)
+	}
+	harness.Write(t, terminal.path, line(1)+line(3))
+	harness.Write(t, host.path, line(2))
+	mustAppend(t, host, Entry{Summary: "host", Time: time.Now().Add(-time.Minute)})
+
+	t.Setenv("XDG_STATE_HOME", state)
+	wantSummaries(t, terminal, "old 1", "old 2", "old 3", "host")
+	mustAppend(t, terminal, Entry{Summary: "terminal"})
+	t.Setenv("XDG_STATE_HOME", "")
+	wantSummaries(t, host, "old 1", "old 2", "old 3", "host", "terminal")
 }

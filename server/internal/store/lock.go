@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -33,11 +35,34 @@ type Lock struct {
 // Acquire waits for the lock of the list at path, which must be absolute and
 // free of symlinks. It creates nothing.
 func Acquire(ctx context.Context, path string) (*Lock, error) {
-	lock := &Lock{path: path}
-	if err := lock.take(ctx); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, explain("write", path, err)
+	locks, err := AcquireAll(ctx, path)
+	if err != nil {
+		return nil, err
 	}
-	return lock, nil
+	return locks[0], nil
+}
+
+// AcquireAll returns the locks of several lists, in their order. It takes them in
+// the order of their folders, so that two callers cannot wait for each other.
+// Lists of one folder share its lock: release all of them, and together.
+func AcquireAll(ctx context.Context, paths ...string) ([]*Lock, error) {
+	locks := make([]*Lock, len(paths))
+	for i, path := range paths {
+		locks[i] = &Lock{path: path}
+	}
+	folder := func(l *Lock) string { return filepath.Dir(l.path) }
+	sorted := slices.SortedFunc(slices.Values(locks), func(a, b *Lock) int { return strings.Compare(folder(a), folder(b)) })
+	for i, lock := range sorted {
+		if i > 0 && sorted[i-1].unlock != nil && os.SameFile(identify(folder(lock)), identify(folder(sorted[i-1]))) {
+			lock.unlock = func() {}
+		} else if err := lock.take(ctx); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			for _, held := range locks {
+				held.Release()
+			}
+			return nil, explain("write", lock.path, err)
+		}
+	}
+	return locks, nil
 }
 
 // Release may be called more than once.

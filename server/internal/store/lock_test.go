@@ -86,3 +86,30 @@ func TestAWaiterLocksTheFolderThatIsThereNow(t *testing.T) {
 		t.Errorf("the new folder is not locked: %v", err)
 	}
 }
+
+func TestSeveralListsAreLockedInOneOrder(t *testing.T) {
+	dir, first := harness.Project(t, "")
+	_, second := harness.Project(t, "")
+	beside := filepath.Join(dir, "PLAN.md")
+	var writers sync.WaitGroup
+	for i := range 40 {
+		writers.Go(func() {
+			paths := [][]string{{first, second, beside}, {second, beside, first}}[i%2]
+			locks, err := AcquireAll(t.Context(), paths...)
+			for _, lock := range locks {
+				defer lock.Release()
+				old, _ := Read(lock.path, nil)
+				err = errors.Join(err, lock.Replace(old, append(old.Data, 'x')))
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	for _, list := range []string{first, second, beside} {
+		if kept := len(harness.Read(t, list)); kept != 40 {
+			t.Errorf("%d of 40 writes to %s were kept", kept, list)
+		}
+	}
+}

@@ -31,6 +31,19 @@ var chunks = sync.Pool{New: func() any { return new(chunk) }}
 // equals known, Data is known itself and no copy is made. The bytes are always
 // compared, because a tick keeps the size and clocks are coarse.
 func Read(path string, known []byte) (Snapshot, error) {
+	snapshot, err := readNow(path, known)
+	switch {
+	case err != nil || len(snapshot.Data) > 0:
+		return snapshot, err
+	case snapshot.Exists:
+		yieldToGit(path) // it may have made the file, and not yet filled it
+	default:
+		awaitReturn(path, len(known) > 0)
+	}
+	return readNow(path, known)
+}
+
+func readNow(path string, known []byte) (Snapshot, error) {
 	file, info, err := openRegular(path, os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Snapshot{}, nil

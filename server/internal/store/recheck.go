@@ -20,19 +20,16 @@ func ifUnchanged(path string, old Snapshot, commit func() error) error {
 		case err != nil:
 			return err
 		}
+		defer file.Close()
 		undisturbed, err := watchForWriters(file)
 		if err == nil && (!old.Exists || !holds(file, old.Data) || !isAt(info, path) || !undisturbed()) {
 			err = ErrChanged
 		}
 		if err != nil {
-			_ = file.Close()
 			return err
 		}
 		if runtime.GOOS == "windows" {
 			_ = file.Close() // an open file cannot be replaced there
-		} else {
-			// The last close frees the old file's blocks, which no reply needs to wait for.
-			defer func() { go file.Close() }()
 		}
 		return commit()
 	})

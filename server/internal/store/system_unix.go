@@ -13,6 +13,9 @@ import (
 
 const openWithoutBlocking = unix.O_NONBLOCK
 
+// flock is a variable so that tests can stand in for other mounts.
+var flock = unix.Flock
+
 // lockFolder locks the folder itself. A lock on the list would stay behind on
 // the old file at each rename, and a lock file needs a place that all agree on.
 func lockFolder(folder string, wait bool) (unlock func(), err error) {
@@ -25,13 +28,14 @@ func lockFolder(folder string, wait bool) (unlock func(), err error) {
 		how |= unix.LOCK_NB
 	}
 	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
-		err = unix.Flock(int(dir.Fd()), how)
+		err = flock(int(dir.Fd()), how)
 	}
 	unlock = func() { _ = dir.Close() }
 	switch {
 	case errors.Is(err, unix.EWOULDBLOCK):
 		unlock()
 		return nil, errHeld
+	case isUnsupported(err): // writers then rely on the sweep
 	case err != nil:
 		unlock()
 		return nil, err
@@ -62,6 +66,11 @@ func copyOwner(to *os.File, from fs.FileInfo) {
 	if stat, ok := from.Sys().(*syscall.Stat_t); ok && to.Chown(int(stat.Uid), int(stat.Gid)) != nil {
 		_ = to.Chown(-1, int(stat.Gid))
 	}
+}
+
+// isUnsupported knows the ways in which shares and FUSE mounts say that they have no locks, or no sync.
+func isUnsupported(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.EINVAL) || errors.Is(err, unix.ENOLCK) || errors.Is(err, unix.EBADF)
 }
 
 func isInUse(err error) bool { return errors.Is(err, errBeingSaved) }

@@ -97,6 +97,10 @@ func mayWrite(string) bool { return true }
 // copyOwner has nothing to do: a new file inherits its folder's access list.
 func copyOwner(*os.File, fs.FileInfo) {}
 
+func isUnsupported(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, windows.ERROR_INVALID_FUNCTION)
+}
+
 func isInUse(err error) bool {
 	return errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
 }

@@ -2,7 +2,7 @@ package store
 
 import (
 	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +17,9 @@ type pace struct {
 	longest time.Duration // a burst that goes on is reported after this long
 	poll    time.Duration // sizes and times are compared this often, for up to pollBatch files
 	audit   time.Duration // and contents this often, whatever those say
+	// filesOnly watches no folder, and leaves a list's first appearance to the poll.
+	// It is for kqueue, which would keep every entry of a watched folder open.
+	filesOnly bool
 }
 
 // pollBatch keeps an idle server idle: each further batch of files slows the poll.
@@ -45,6 +48,7 @@ func NewWatcher(changed func(path string)) *Watcher {
 	return startWatcher(changed, events, pace{
 		quiet: 100 * time.Millisecond, longest: 850 * time.Millisecond,
 		poll: 800 * time.Millisecond, audit: time.Minute,
+		filesOnly: runtime.GOOS != "linux" && runtime.GOOS != "windows",
 	})
 }
 
@@ -144,9 +148,6 @@ func forward(events *fsnotify.Watcher, touched chan<- string, overflowed *atomic
 		case _, open = <-events.Errors:
 			overflowed.Store(true)
 		}
-		if filepath.Base(event.Name) == siblingName {
-			continue
-		}
 		select {
 		case touched <- event.Name:
 		default:
@@ -187,7 +188,11 @@ func (w *Watcher) watchFolders() {
 	wanted := map[string]os.FileInfo{}
 	for _, file := range w.files {
 		for _, name := range file.trace() {
-			if folder, info := nearestFolder(name); info != nil {
+			if w.pace.filesOnly {
+				if info := identify(name); info != nil && info.Mode().IsRegular() {
+					wanted[name] = info
+				}
+			} else if folder, info := nearestFolder(name); info != nil {
 				wanted[folder] = info
 			}
 		}

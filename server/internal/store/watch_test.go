@@ -213,3 +213,22 @@ func TestManyListsSlowThePoll(t *testing.T) {
 		}
 	}
 }
+
+func TestWhereFoldersCostDescriptorsOnlyFilesAreWatched(t *testing.T) {
+	_, list := harness.Project(t, "first")
+	_, marker := harness.Project(t, "")
+	pace := byEvents
+	pace.filesOnly = true
+	w := watch(t, pace, list)
+	w.marker = marker
+	w.watcher.SetPaths([]string{list, marker})
+	for _, content := range []string{"second", "third"} {
+		saveByRename(t, list, content)
+		w.wantNotice("a save by rename")
+	}
+	for _, name := range w.watcher.events.WatchList() {
+		if identify(name).IsDir() {
+			t.Errorf("%s is watched", name)
+		}
+	}
+}

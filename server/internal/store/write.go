@@ -1,16 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
-
-// siblingName is where the next content waits. The lock admits one writer to a
-// folder, so one name serves, and what a crash left is found without a search.
-const siblingName = ".ticklist.tmp"
 
 // Replace makes data the list's content, durably and in one step, provided that
 // the list still is old. Otherwise it fails with ErrChanged. After any failure
@@ -26,14 +23,13 @@ func (l *Lock) Replace(old Snapshot, data []byte) error {
 func (l *Lock) Delete(old Snapshot) error {
 	_, err := writable(l.path)
 	if err == nil {
+		stagingFor(l.path)[0].sweep("")
 		err = ifUnchanged(l.path, old, func() error { return os.Remove(l.path) })
 	}
 	if err != nil {
 		return explain("remove", l.path, err)
 	}
-	folder := filepath.Dir(l.path)
-	_ = os.Remove(filepath.Join(folder, siblingName)) // only a crash leaves one
-	syncFolder(folder)
+	syncFolder(filepath.Dir(l.path))
 	return nil
 }
 
@@ -54,23 +50,41 @@ func (l *Lock) replace(old Snapshot, data []byte) error {
 	if err != nil {
 		return err
 	}
-	sibling := filepath.Join(folder, siblingName)
-	written, err := writeSibling(sibling, data, original)
+	for i, place := range stagingFor(l.path) {
+		err = l.replaceFrom(place, old, data, original)
+		if err == nil && i > 0 {
+			cutOffFromGit.Store(folder, nil)
+		}
+		if err == nil || errors.Is(err, ErrChanged) || errors.Is(err, errBeingSaved) {
+			break
+		}
+	}
 	if err == nil {
+		syncFolder(folder)
+	}
+	return err
+}
+
+func (l *Lock) replaceFrom(place staging, old Snapshot, data []byte, original fs.FileInfo) error {
+	next := place.newName()
+	err := writeNew(next, data, original)
+	if err == nil {
+		gitIsBusy := yieldToGit(l.path)
+		place.sweep(next)
 		err = ifUnchanged(l.path, old, func() error {
-			// The lock may not reach another machine that shares this folder.
-			if !isAt(written, sibling) {
+			if gitIsBusy() {
 				return ErrChanged
 			}
-			return rename(sibling, l.path)
+			return rename(next, l.path)
 		})
+		if errors.Is(err, fs.ErrNotExist) { // another writer's sweep came first
+			err = ErrChanged
+		}
 	}
 	if err != nil {
-		_ = os.Remove(sibling) // else the next write sweeps it
-		return err
+		_ = os.Remove(next) // else the next write sweeps it
 	}
-	syncFolder(folder)
-	return nil
+	return err
 }
 
 // writable describes the list, or returns nil if there is none. It honours a
@@ -92,42 +106,29 @@ func writable(path string) (fs.FileInfo, error) {
 	return info, nil
 }
 
-func writeSibling(path string, data []byte, original fs.FileInfo) (fs.FileInfo, error) {
+// syncFile is a variable so that tests can stand in for a mount without it.
+var syncFile = (*os.File).Sync
+
+func writeNew(path string, data []byte, original fs.FileInfo) error {
 	mode := fs.FileMode(0o666)
 	if original != nil {
 		mode = original.Mode().Perm()
 	}
-	file, err := createAfresh(path, mode)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, errReadOnlyFolder
+		return errReadOnlyFolder
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer file.Close() // Sync reports what Close could
 	if original != nil {
 		copyOwner(file, original)
 		_ = file.Chmod(original.Mode()) // undoes the umask; FAT and some shares have no modes
 	}
-	if _, err := file.Write(data); err != nil {
-		return nil, err
+	if _, err = file.Write(data); err == nil {
+		if err = syncFile(file); isUnsupported(err) {
+			err = nil
+		}
 	}
-	if err := file.Sync(); err != nil {
-		return nil, err
-	}
-	return file.Stat()
-}
-
-// createAfresh sweeps what is at path and never writes through it: it could be
-// a symlink.
-func createAfresh(path string, mode fs.FileMode) (*os.File, error) {
-	const flag = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	file, err := os.OpenFile(path, flag, mode)
-	if !errors.Is(err, fs.ErrExist) {
-		return file, err
-	}
-	if err := whileInUse(func() error { return os.Remove(path) }); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(path, flag, mode)
+	return cmp.Or(err, file.Close())
 }

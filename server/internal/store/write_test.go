@@ -102,8 +102,8 @@ func TestAnEditAfterTheReadIsNeverOverwritten(t *testing.T) {
 			if now := mustRead(t, list); now.Exists != edited.Exists || !bytes.Equal(now.Data, edited.Data) {
 				t.Errorf("the edit was overwritten with %q", now.Data)
 			}
-			if exists(filepath.Join(dir, siblingName)) {
-				t.Error("the sibling was left behind")
+			if left, _ := filepath.Glob(filepath.Join(dir, "*.tmp")); len(left) > 0 {
+				t.Errorf("%q was left behind", left)
 			}
 		})
 	}
@@ -119,12 +119,12 @@ func TestAFileThatAppearedIsNeverOverwritten(t *testing.T) {
 func TestWritesSweepWhatACrashLeft(t *testing.T) {
 	dir, list := harness.Project(t, "old\n")
 	lock := mustAcquire(t, list)
-	harness.Write(t, filepath.Join(dir, siblingName), "half of a longer cont")
+	harness.Write(t, stagingFor(list)[0].newName(), "half of a longer cont")
 	harness.Check(t, lock.Replace(mustRead(t, list), []byte("new\n")))
 	harness.WantContent(t, list, "new\n")
 	harness.WantOnly(t, dir, "TODO.md")
 
-	harness.Write(t, filepath.Join(dir, siblingName), "half")
+	harness.Write(t, stagingFor(list)[0].newName(), "half")
 	harness.Check(t, lock.Delete(mustRead(t, list)))
 	harness.WantOnly(t, dir)
 }

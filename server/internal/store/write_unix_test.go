@@ -4,11 +4,17 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"ticklist/server/test/harness"
 )
@@ -31,13 +37,51 @@ func TestReplaceKeepsModeAndOwner(t *testing.T) {
 	}
 }
 
-func TestASymlinkInTheSiblingsPlaceIsNotFollowed(t *testing.T) {
-	dir, list := harness.Project(t, "old\n")
-	_, other := harness.Project(t, "other\n")
-	harness.Check(t, os.Symlink(other, filepath.Join(dir, siblingName)))
-	harness.Check(t, mustAcquire(t, list).Replace(mustRead(t, list), []byte("new\n")))
-	harness.WantContent(t, other, "other\n")
-	harness.WantContent(t, list, "new\n")
+// writeApart is a writer in another process, whom this one's queue does not hold back.
+func writeApart(list, line string) error {
+	for {
+		unlock, err := lockFolder(filepath.Dir(list), true)
+		if err != nil {
+			return err
+		}
+		old, err := Read(list, nil)
+		if err == nil {
+			err = (&Lock{list, unlock}).Replace(old, append(old.Data, line...))
+		}
+		if unlock(); !errors.Is(err, ErrChanged) {
+			return err
+		}
+	}
+}
+
+func TestNothingIsLostOrDoubledOnAMountWithoutLocksOrSync(t *testing.T) {
+	t.Cleanup(func() { flock, syncFile = unix.Flock, (*os.File).Sync })
+	syncFile = func(*os.File) error { return unix.EINVAL }
+	for i, answer := range []error{nil, unix.ENOTSUP, unix.ENOLCK, unix.ENOSYS} { // nil: granted to all at once
+		flock = func(int, int) error { return answer }
+		dir, list := harness.Project(t, "")
+		if i%2 == 1 {
+			harness.Check(t, os.Mkdir(filepath.Join(dir, ".git"), 0o755))
+		}
+		var want []string
+		for task := range 200 {
+			want = append(want, fmt.Sprintf("%03d\n", task))
+		}
+		var writers sync.WaitGroup
+		for share := range slices.Chunk(want, 50) {
+			writers.Go(func() {
+				for _, line := range share {
+					if err := writeApart(list, line); err != nil {
+						t.Errorf("flock says %v: %v", answer, err)
+					}
+				}
+			})
+		}
+		writers.Wait()
+		if got := slices.Sorted(strings.Lines(harness.Read(t, list))); !slices.Equal(got, want) {
+			t.Errorf("flock says %v: %d lines for %d writes", answer, len(got), len(want))
+		}
+	}
 }
 
 func TestAPipeInTheFilesPlaceDoesNotBlock(t *testing.T) {
