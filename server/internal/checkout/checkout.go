@@ -1,6 +1,6 @@
 // Package checkout says which git checkout holds a path, and what git is doing
-// there. It reads git's own files, so git need not be installed and nothing is
-// started. It writes nothing, and knows nothing of lists.
+// there. It reads git's own files, and starts git only to list a checkout's.
+// It writes nothing, and knows nothing of lists.
 package checkout
 
 import (

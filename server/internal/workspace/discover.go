@@ -1,90 +1,177 @@
 package workspace
 
 import (
+	"cmp"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"ticklist/server/internal/checkout"
 )
 
-// reach bounds a search below one root.
-type reach struct{ depth, folders, lists int }
-
 // Discover returns the roots' default lists, existing or not, then the other
-// lists in the roots, shallow ones first, then those of the other worktrees.
-// A list beyond its bounds can still be named.
+// lists in the roots, shallow ones first, then the other worktrees' default lists.
+// It searches anew each time. A list that it does not offer can still be named.
 func (w *Workspace) Discover() []List {
-	return w.search(reach{depth: 6, folders: 2000, lists: 100})
-}
-
-// Several reports whether more than one list is about, so that replies have to
-// name theirs. It is cheap enough for every request: it looks only as deep as
-// spec tools put their lists, and remembers the answer for a while.
-func (w *Workspace) Several() bool {
-	const memory = 10 * time.Second
-	if len(*w.roots.Load()) > 1 {
-		return true
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if time.Since(w.countedAt) > memory {
-		w.several = len(w.search(reach{depth: 3, folders: 100, lists: 2})) > 1
-		w.countedAt = time.Now()
-	}
-	return w.several
-}
-
-func (w *Workspace) search(bounds reach) []List {
 	roots := *w.roots.Load()
 	lists := w.Defaults()
-	add := func(file string) {
-		if len(lists) >= bounds.lists {
-			return
-		}
-		if list, err := w.find(roots, file); err == nil && isFile(list.Path) {
-			lists = appendNew(lists, list)
-		}
-	}
 	for _, r := range roots {
-		if !w.isHomeOrTop(r.dir) { // on macOS, walking the home folder raises privacy prompts
-			w.walk(r.dir, bounds, add)
-		}
+		lists = append(lists, w.listsIn(roots, r, true)...)
 	}
 	for _, worktree := range w.worktrees(roots) {
-		add(worktree.dir)
+		if list, err := w.find(roots, worktree.dir); err == nil && isFile(list.Path) {
+			lists = append(lists, list)
+		}
 	}
-	return lists
+	return distinct(lists)
 }
 
-// walk visits the lists below top, level by level. It follows no symlink.
-func (w *Workspace) walk(top string, bounds reach, visit func(file string)) {
-	queue := []string{"."}
+// discovery is what one search found, and when.
+type discovery struct {
+	lists []List
+	at    time.Time
+}
+
+// Recent is Discover's answer of the last ten seconds, for a hint that is not worth a search each time.
+func (w *Workspace) Recent() []List {
+	last := w.recent.Load()
+	if last == nil || time.Since(last.at) > 10*time.Second {
+		last = &discovery{w.Discover(), time.Now()}
+		w.recent.Store(last)
+	}
+	return slices.Clone(last.lists)
+}
+
+// Several reports whether more than one list is about.
+func (w *Workspace) Several() bool { return len(w.Recent()) > 1 }
+
+// Candidates returns the lists that could stand in for a default list that does not exist.
+func (w *Workspace) Candidates(missing List) []List {
+	roots, r := *w.roots.Load(), root{dir: missing.Root}
+	if i := slices.IndexFunc(roots, func(other root) bool { return other.dir == r.dir }); i >= 0 {
+		r = roots[i]
+	}
+	return w.listsIn(roots, r, false)
+}
+
+// listsIn returns the lists that a root offers, with or without those of repositories inside it.
+func (w *Workspace) listsIn(roots []root, r root, nested bool) (lists []List) {
+	top, err := realPath(r.dir)
+	if err != nil || w.isHomeOrTop(top) { // on macOS, walking the home folder raises privacy prompts
+		return nil
+	}
+	found := w.search(top, "", nested)
+	slices.SortFunc(found, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
+	})
+	hasTasks := map[string]bool{}
+	for _, relative := range found {
+		if strings.EqualFold(path.Base(relative), "tasks.md") {
+			hasTasks[path.Dir(relative)] = true
+		}
+	}
+	for _, relative := range found {
+		if strings.EqualFold(path.Base(relative), "plan.md") && hasTasks[path.Dir(relative)] {
+			continue // the design that those tasks come from
+		}
+		link, target := filepath.Join(r.dir, relative), filepath.Join(top, relative)
+		if info, err := os.Lstat(target); err == nil && info.Mode().IsRegular() {
+			lists = append(lists, List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir})
+		} else if list, err := w.find(roots, link); err == nil && isFile(list.Path) {
+			lists = append(lists, list)
+		}
+	}
+	return distinct(lists)
+}
+
+// search returns the paths below top, with slashes, of the lists in one of its folders.
+func (w *Workspace) search(top, folder string, nested bool) (found []string) {
+	dir := filepath.Join(top, folder)
+	names, listed := w.gitFiles(dir)
+	if !listed {
+		names = walk(dir)
+	}
+	for _, name := range names {
+		if folder != "" {
+			name = folder + name
+		}
+		if strings.HasSuffix(name, "/") {
+			// A .git file marks a worktree, which holds copies, or a submodule, which is vendored.
+			if nested && isOffered(name) && isFolder(filepath.Join(top, name, ".git")) {
+				found = append(found, w.search(top, name, nested)...)
+			}
+		} else if w.isListName(name) && isOffered(name) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// gitFiles lists nothing outside a project's repository, nor in a folder that it ignores as a whole.
+func (w *Workspace) gitFiles(dir string) (names []string, listed bool) {
+	c, found := checkout.Of(dir)
+	if !found || w.isHomeOrTop(c.Top) {
+		return nil, false
+	}
+	names, err := checkout.Files(dir)
+	return names, err == nil && (len(names) > 0 || c.Top == dir)
+}
+
+// walk stands in for checkout.Files, within bounds. It goes level by level, and follows no symlink.
+func walk(top string) (names []string) {
+	const maxDepth, maxFolders = 6, 2000
+	queue := []string{""}
 	for next := 0; next < len(queue); next++ {
 		entries, _ := os.ReadDir(filepath.Join(top, queue[next])) // an unreadable folder offers no lists
+		if next > 0 && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+			names = append(names, queue[next])
+			continue
+		}
 		for _, entry := range entries {
-			relative := path.Join(queue[next], entry.Name())
+			name := queue[next] + entry.Name()
 			if !entry.IsDir() {
-				if w.isListName(relative) {
-					visit(filepath.Join(top, relative))
-				}
-			} else if len(queue) < bounds.folders && strings.Count(relative, "/") < bounds.depth && !isForeign(entry.Name()) {
-				queue = append(queue, relative)
+				names = append(names, name)
+			} else if len(queue) < maxFolders && strings.Count(name, "/") < maxDepth && isOffered(name+"/") {
+				queue = append(queue, name+"/")
 			}
 		}
 	}
+	return names
 }
 
-// isForeign reports whether a folder holds other people's code or a tool's output.
-func isForeign(name string) bool {
-	if strings.HasPrefix(name, ".") {
-		return !slices.Contains([]string{".kiro", ".github", ".vscode"}, name)
+var (
+	// setAside are the folders of other people's code, a tool's output, samples and finished work.
+	setAside = []string{
+		"node_modules", "vendor", "third_party", "third-party", "target", "dist", "venv", "__pycache__",
+		"templates", "testdata", "fixtures", "archive", "archived", "archives", "_archive",
 	}
-	return slices.Contains([]string{"node_modules", "vendor", "third_party", "target", "dist", "venv", "__pycache__"}, name)
+	// ownHidden are the hidden folders in which people and their tools keep lists.
+	ownHidden = []string{".agent", ".agents", ".claude", ".cursor", ".github", ".kiro", ".ralph", ".specify", ".vscode"}
+)
+
+// isOffered judges the folders on a path. A feature may have any name.
+func isOffered(relative string) bool {
+	parent := ""
+	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(relative)), "/") {
+		isFeature := parent == "specs" && !strings.Contains(folder, "archive")
+		hidden := folder != "." && strings.HasPrefix(folder, ".")
+		if hidden && !slices.Contains(ownHidden, folder) || slices.Contains(setAside, folder) && !isFeature {
+			return false
+		}
+		parent = folder
+	}
+	return true
 }
 
-func isFile(file string) bool {
-	info, err := os.Stat(file)
-	return err == nil && info.Mode().IsRegular()
+func distinct(lists []List) []List {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lists, func(list List) bool {
+		known := seen[list.Path]
+		seen[list.Path] = true
+		return known
+	})
 }

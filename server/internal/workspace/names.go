@@ -3,40 +3,85 @@ package workspace
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// isListName reports whether a path below a root, with slashes, names a list.
-func (w *Workspace) isListName(relative string) bool {
-	parts := strings.Split(strings.ToLower(relative), "/")
-	if slices.Contains(parts, ".git") {
-		return false
-	}
-	name := parts[len(parts)-1]
-	isDefault := w.config.File != "" && sameName(relative, w.config.File) // of a worktree
-	if name == "todo.md" || name == "tasks.md" || isDefault {
-		return true
-	}
-	return slices.ContainsFunc(w.config.Lists, func(glob string) bool {
-		glob = strings.ToLower(filepath.ToSlash(glob))
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob // as in .gitignore
-		}
-		return matchParts(strings.Split(strings.TrimPrefix(path.Clean(glob), "/"), "/"), parts)
-	})
+// listGlobs are the names that today's tools and habits give a list, in any letter case.
+// As in .gitignore, one without a slash matches in any folder.
+var listGlobs = []string{
+	"todo.md", "tasks.md", "backlog.md", "roadmap.md", "kanban.md",
+	"plan.md", "implementation_plan.md", "fix_plan.md", "*.todo",
+	"**/tasks/tasks-*.md", "**/docs/plans/*.md", "**/docs/superpowers/plans/*.md",
+	"**/docs/stories/*.md", "**/.cursor/plans/*.md",
 }
 
-// matchParts is path.Match with ** for any number of folders.
-func matchParts(glob, parts []string) bool {
-	if len(glob) == 0 || len(parts) == 0 {
-		return len(glob) == len(parts)
+// generalLists belong to no feature, and take a task that names no list. The first that exists is preferred.
+var generalLists = []string{
+	"todo.md", "docs/todo.md", "tasks/todo.md",
+	"tasks.md", "docs/tasks.md", "tasks/tasks.md",
+	"backlog.md", "docs/backlog.md", "tasks/backlog.md",
+}
+
+// instructions matches, in lower case, the files that agents obey: by their name, or by their folder of a host's.
+var instructions = regexp.MustCompile(`(^|/)(` +
+	`(agents?|claude|gemini|qwen|skill|copilot-instructions)(\.local|\.override)?\.md$|` +
+	`[^/]*\.(instructions|prompt|agent|chatmode)\.md$|\.clinerules/|` +
+	`\.(agents?|claude|codex|copilot|cursor|gemini|github|kilocode|kiro|opencode|roo|windsurf)/` +
+	`(agents?|commands?|instructions|prompts|rules[^/]*|skills|steering|workflows)/)`)
+
+// ListGlobs returns globs in lower case, in the manner of .gitignore, that cover every Markdown list's name.
+func ListGlobs() []string {
+	return slices.DeleteFunc(slices.Clone(listGlobs), func(glob string) bool { return !isMarkdown(glob) })
+}
+
+func isInstructions(file string) bool {
+	return instructions.MatchString(strings.ToLower(filepath.ToSlash(file)))
+}
+
+// A glob is a pattern's parts in lower case, with ** for any number of folders.
+type glob []string
+
+func compile(patterns []string) (globs []glob) {
+	for _, pattern := range patterns {
+		pattern = strings.ToLower(filepath.ToSlash(pattern))
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		globs = append(globs, strings.Split(strings.TrimPrefix(path.Clean(pattern), "/"), "/"))
 	}
-	if glob[0] == "**" {
-		return matchParts(glob[1:], parts) || matchParts(glob, parts[1:]) || len(glob) == 1
+	return globs
+}
+
+var usualNames = compile(listGlobs)
+
+// isListName reports whether a path below a root, with slashes, names a list.
+func (w *Workspace) isListName(relative string) bool {
+	lower := strings.ToLower(relative)
+	if len(w.chosen) == 0 && w.config.File == "" && !strings.HasSuffix(lower, ".md") && !strings.HasSuffix(lower, ".todo") {
+		return false // as nearly all of a repository is
 	}
-	matched, _ := path.Match(glob[0], parts[0]) // New has checked the syntax
-	return matched && matchParts(glob[1:], parts[1:])
+	parts := strings.Split(lower, "/")
+	matches := func(g glob) bool { return g.matches(parts) }
+	switch {
+	case slices.Contains(parts, ".git"):
+		return false
+	case w.config.File != "" && sameName(relative, w.config.File), slices.ContainsFunc(w.chosen, matches):
+		return true // the user's word, which holds in each worktree
+	}
+	return slices.ContainsFunc(usualNames, matches) && path.Base(lower) != "readme.md" && !isInstructions(lower)
+}
+
+func (g glob) matches(parts []string) bool {
+	if len(g) == 0 || len(parts) == 0 {
+		return len(g) == len(parts)
+	}
+	if g[0] == "**" {
+		return g[1:].matches(parts) || g.matches(parts[1:]) || len(g) == 1
+	}
+	matched, _ := path.Match(g[0], parts[0]) // New has checked the syntax
+	return matched && g[1:].matches(parts[1:])
 }
 
 func isMarkdown(file string) bool {

@@ -50,6 +50,22 @@ func sameFile(a, b string) bool {
 	return err == nil && os.SameFile(first, second)
 }
 
+func isFile(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// isDangling reports whether a link on the way to file leads nowhere.
+func isDangling(file string) bool {
+	for name := range upward(file) {
+		if _, err := os.Lstat(name); err == nil {
+			_, err := os.Stat(name)
+			return err != nil
+		}
+	}
+	return false
+}
+
 func isFolder(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && info.IsDir()

@@ -11,18 +11,24 @@ import (
 )
 
 // Resolve returns the list that file names: nothing for the default, a root's
-// name, a folder, or a path. A path is absolute, starts with a root's name, or
-// is relative to the first root.
+// name, a folder, a path, or else a plan's short name. A path is absolute, starts
+// with a root's name, or is relative to the first root.
 func (w *Workspace) Resolve(file string) (List, error) {
 	roots := *w.roots.Load()
 	if strings.TrimSpace(file) == "" {
 		return w.defaultList(roots, roots[0])
 	}
 	list, err := w.find(roots, file)
-	if err != nil {
-		return List{}, fmt.Errorf("%w. %s", err, w.choices())
+	if err == nil {
+		return list, nil
 	}
-	return list, nil
+	if plan, found, err := w.byShortName(roots, file); found {
+		return plan, err
+	}
+	if lists := w.Discover(); len(lists) > 0 {
+		return List{}, fmt.Errorf("%w. Leave the file out, or name one of: %s", err, someNames(lists))
+	}
+	return List{}, fmt.Errorf("%w. The workspace has no usable list", err)
 }
 
 // defaultList may lie anywhere, since the user put it there. But a repository
@@ -35,11 +41,18 @@ func (w *Workspace) defaultList(roots []root, r root) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	if !isMarkdown(target) && !strings.EqualFold(stem(link), stem(target)) {
+	switch {
+	case !isMarkdown(target) && !strings.EqualFold(stem(link), stem(target)):
 		return List{}, fmt.Errorf("%s is a link to %s, which is not a Markdown file: "+
 			"remove the link, or name its target with --file", link, target)
+	case isInstructions(target) && !isInstructions(link):
+		return List{}, fmt.Errorf("%s is a link to %s, which holds instructions for agents: "+
+			"remove the link, or name its target with --file", link, target)
+	case !isFolder(filepath.Dir(target)) && isDangling(link):
+		return List{}, fmt.Errorf("%s is a link to %s, whose folder does not exist: "+
+			"mount or make that folder, or remove the link", link, target)
 	}
-	return List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir}, nil
+	return List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir, Implied: w.config.File == ""}, nil
 }
 
 func (w *Workspace) defaultPath(dir string) string {
@@ -55,8 +68,10 @@ func (w *Workspace) find(roots []root, file string) (List, error) {
 		return List{}, err
 	}
 	isRoot := slices.ContainsFunc(roots, func(r root) bool { return sameName(r.dir, named) })
+	implied := false
 	if isRoot || isFolder(named) && !isMarkdown(named) {
-		named = w.listOfFolder(roots, named)
+		named, implied = w.listOfFolder(roots, named)
+		implied = implied && w.config.File == ""
 	}
 	link, target, err := locate(named)
 	if err != nil {
@@ -64,6 +79,7 @@ func (w *Workspace) find(roots []root, file string) (List, error) {
 	}
 	for _, list := range w.Defaults() {
 		if sameName(list.Path, target) {
+			list.Implied = implied
 			return list, nil
 		}
 	}
@@ -74,15 +90,17 @@ func (w *Workspace) find(roots []root, file string) (List, error) {
 	switch {
 	case !inside:
 		return List{}, fmt.Errorf("%q is outside the workspace and its git worktrees", file)
+	case !w.isListName(relative) && isInstructions(relative):
+		return List{}, fmt.Errorf("%q is not a to-do list: it holds instructions for agents", file)
 	case !w.isListName(relative):
-		return List{}, fmt.Errorf("%q is not a to-do list: the file itself must be named TODO.md or tasks.md, or match --lists", file)
+		return List{}, fmt.Errorf("%q is not a to-do list: the file itself must have a name such as TODO.md, tasks.md or PLAN.md, or match --lists", file)
 	case !isFolder(filepath.Dir(target)):
 		return List{}, fmt.Errorf("the folder of %q does not exist", file)
 	}
 	if _, inside := within(r.dir, link); !inside {
 		link = filepath.Join(r.dir, relative)
 	}
-	return List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir}, nil
+	return List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir, Implied: implied && sameFile(r.dir, filepath.Dir(link))}, nil
 }
 
 // expand makes an absolute path of what the caller wrote.
@@ -113,20 +131,20 @@ func (w *Workspace) expand(roots []root, file string) (string, error) {
 	return filepath.Join(roots[0].dir, file), nil
 }
 
-func (w *Workspace) listOfFolder(roots []root, dir string) string {
+func (w *Workspace) listOfFolder(roots []root, dir string) (file string, isDefault bool) {
 	isDir := func(r root) bool { return sameFile(r.dir, dir) }
 	if !filepath.IsAbs(w.config.File) && checkout.IsTop(dir) && slices.ContainsFunc(w.worktrees(roots), isDir) {
-		return w.defaultPath(dir)
+		return w.defaultPath(dir), true
 	}
 	if index := slices.IndexFunc(roots, isDir); index == 0 || index > 0 && !filepath.IsAbs(w.config.File) {
-		return w.defaultPath(dir)
+		return w.defaultPath(dir), true
 	}
 	for _, name := range []string{DefaultName, "tasks.md"} {
 		if link, err := spelling(filepath.Join(dir, name)); err != nil || isFile(link) {
-			return filepath.Join(dir, name)
+			return filepath.Join(dir, name), false
 		}
 	}
-	return filepath.Join(dir, DefaultName)
+	return filepath.Join(dir, DefaultName), false
 }
 
 // locate returns a file as it is spelled on disk, and where its symlinks lead.
@@ -163,21 +181,4 @@ func displayName(roots []root, r root, link string) string {
 		return r.name + "/" + relative
 	}
 	return relative
-}
-
-// choices tells a caller who named a wrong file what the right ones are.
-func (w *Workspace) choices() string {
-	const shown = 10
-	var names []string
-	for _, list := range w.Discover() {
-		if len(names) == shown {
-			names = append(names, "and more")
-			break
-		}
-		names = append(names, list.Name)
-	}
-	if len(names) == 0 {
-		return "The workspace has no usable list"
-	}
-	return "Leave the file out, or name one of: " + strings.Join(names, ", ")
 }

@@ -1,11 +1,12 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"ticklist/server/internal/checkout"
 )
@@ -18,7 +19,7 @@ type root struct {
 
 func (w *Workspace) setRoots(folders []string) {
 	if len(folders) == 0 {
-		folders = []string{w.nearestProject()}
+		folders = []string{w.nearestProject(w.config.WorkDir)}
 	}
 	var roots []root
 	for _, folder := range folders {
@@ -31,10 +32,7 @@ func (w *Workspace) setRoots(folders []string) {
 		roots[i].name = shortestName(roots, i)
 	}
 	w.roots.Store(&roots)
-
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.countedAt = time.Time{}
+	w.recent.Store(nil)
 }
 
 // shortestName is the folder's name, after as many of its parents as tell it
@@ -53,16 +51,47 @@ func shortestName(roots []root, index int) string {
 	return strings.TrimSuffix(full, "/")
 }
 
-// nearestProject is the closest folder at or above the working directory that
-// has a list or is a git root. A repository of dotfiles in the home folder does
-// not make everything below it one project.
-func (w *Workspace) nearestProject() string {
-	for dir := range upward(w.config.WorkDir) {
+// nearestProject is the closest folder at or above start that has a list or is a git root.
+// A repository of dotfiles in the home folder does not make everything below it one project.
+func (w *Workspace) nearestProject(start string) string {
+	for dir := range upward(start) {
 		if hasList(dir) || checkout.IsTop(dir) && !w.isHomeOrTop(dir) {
 			return dir
 		}
 	}
-	return w.config.WorkDir
+	return start
+}
+
+// projectOfClient is the project that a client's root lies in: some name the folder that they were started in.
+func (w *Workspace) projectOfClient(folder string) string {
+	if project := w.nearestProject(folder); isFolder(folder) && !w.isHomeOrTop(project) {
+		return project
+	}
+	return folder
+}
+
+// editorRoot is the editor's folder that holds the working directory, or a worktree or repository inside that.
+func (w *Workspace) editorRoot() (dir string, found bool) {
+	for above := range upward(w.config.WorkDir) {
+		if dir == "" && checkout.IsTop(above) {
+			dir = above
+		}
+		if slices.ContainsFunc(w.config.Editor.Roots, func(r string) bool { return sameFile(r, above) }) {
+			return cmp.Or(dir, above), true
+		}
+	}
+	return "", false
+}
+
+// pluginFolders matches where agent hosts and editors install plugins.
+var pluginFolders = regexp.MustCompile(`/\.(claude|codex|copilot|cursor|gemini|vscode[^/]*)/([a-z]+-)?(plugins|extensions)/`)
+
+// isPlugin reports whether dir belongs to a host's plugin, where some hosts start its server.
+// The repository in which a plugin is written is a project like any other.
+func isPlugin(dir string) bool {
+	has := func(manifest string) bool { return isFile(filepath.Join(dir, manifest)) }
+	manifests := []string{".claude-plugin/plugin.json", ".codex-plugin/plugin.json", "gemini-extension.json"}
+	return pluginFolders.MatchString(filepath.ToSlash(dir)+"/") || slices.ContainsFunc(manifests, has) && !checkout.IsTop(dir)
 }
 
 // projectOf is the root for a list that was named without one.

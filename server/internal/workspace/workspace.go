@@ -9,9 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // DefaultName is the list of a folder, in any letter case.
@@ -20,10 +18,18 @@ const DefaultName = "TODO.md"
 // Config is what the user said when starting Ticklist.
 type Config struct {
 	Roots   []string // workspace folders
-	File    string   // another default list; relative to each root, or without roots to WorkDir
+	File    string   // another default list: a plan's short name, or a path relative to each root, or without roots to WorkDir
 	Lists   []string // globs that name further lists
 	WorkDir string   // the process's own when empty
 	Home    string   // the user's own when empty
+	Editor  Editor
+}
+
+// Editor is the setting of the editor in whose terminal Ticklist runs. Within that
+// editor's folders it stands in for File, unless a flag names a root or a file.
+type Editor struct {
+	Roots []string
+	File  string
 }
 
 // List is a file that Ticklist may read and write. It need not exist.
@@ -32,16 +38,16 @@ type List struct {
 	Link string // absolute, as the user knows it
 	Name string // for replies; Resolve accepts it
 	Root string // the workspace folder or git worktree that it belongs to
+	// Implied marks a root's TODO.md where nobody named a file. If it does not exist, another list may be meant.
+	Implied bool
 }
 
 // Workspace is safe for concurrent use.
 type Workspace struct {
 	config Config
 	roots  atomic.Pointer[[]root]
-
-	mu        sync.Mutex
-	several   bool
-	countedAt time.Time
+	recent atomic.Pointer[discovery]
+	chosen []glob // config.Lists
 }
 
 // New checks the configuration. A missing folder is reported by Resolve, so
@@ -60,20 +66,38 @@ func New(config Config) (*Workspace, error) {
 	if config.Home == "" {
 		config.Home, _ = os.UserHomeDir() // without one there is no home to protect
 	}
-	w := &Workspace{config: config}
-	if config.File != "" {
-		w.config.File = w.expandHome(config.File)
+	w := &Workspace{config: config, chosen: compile(config.Lists)}
+	if config.Editor.File != "" && w.FollowsClient() {
+		if dir, found := w.editorRoot(); found {
+			w.config.Roots, w.config.File = []string{dir}, config.Editor.File
+		}
 	}
-	switch {
-	case len(config.Roots) > 0:
-		w.setRoots(config.Roots)
-	case config.File != "":
-		w.config.File = absolute(workDir, w.config.File)
-		w.setRoots([]string{w.projectOf(w.config.File)})
-	default:
-		w.setRoots(nil)
+	w.setRoots(w.config.Roots)
+	if w.config.File != "" {
+		return w, w.setFile(w.expandHome(w.config.File))
 	}
 	return w, nil
+}
+
+// setFile takes a file of that name before a plan that is called so.
+func (w *Workspace) setFile(file string) error {
+	roots, rootless := *w.roots.Load(), len(w.config.Roots) == 0
+	base := roots[0].dir
+	if rootless {
+		base = w.config.WorkDir
+	}
+	if w.config.File = file; !isFile(absolute(base, file)) {
+		plan, found, err := w.byShortName(roots, file)
+		if found {
+			w.config.File = plan.below()
+			return err
+		}
+	}
+	if rootless {
+		w.config.File = absolute(base, file)
+		w.setRoots([]string{w.projectOf(w.config.File)})
+	}
+	return nil
 }
 
 // FollowsClient reports whether a client's roots would be used, which they are
@@ -86,7 +110,11 @@ func (w *Workspace) FollowsClient() bool {
 // none, the working directory decides again.
 func (w *Workspace) SetClientRoots(folders []string) {
 	if w.FollowsClient() {
-		w.setRoots(folders)
+		var projects []string
+		for _, folder := range folders {
+			projects = append(projects, w.projectOfClient(folder))
+		}
+		w.setRoots(projects)
 	}
 }
 
@@ -105,18 +133,18 @@ func (w *Workspace) Defaults() []List {
 	var lists []List
 	for _, r := range roots {
 		if list, err := w.defaultList(roots, r); err == nil {
-			lists = appendNew(lists, list)
+			lists = append(lists, list)
 		}
 	}
-	return lists
+	return distinct(lists)
 }
 
 // MayCreate says why a list that does not exist yet must not be made. Hosts
-// often start servers in the home folder or at the top of the disk, where
-// nobody would look for a project's list.
+// often start servers in the home folder, at the top of the disk or in a plugin's
+// folder, where nobody would look for a project's list.
 func (w *Workspace) MayCreate(list List) error {
 	folder := filepath.Dir(list.Path)
-	if !w.isHomeOrTop(folder) {
+	if !w.isHomeOrTop(folder) && !isPlugin(folder) {
 		return nil
 	}
 	isList := func(other List) bool { return other.Path == list.Path }
@@ -125,11 +153,4 @@ func (w *Workspace) MayCreate(list List) error {
 	}
 	return fmt.Errorf("%s is not a project folder, so no list was created there: "+
 		"run Ticklist in the project, or start it with --root DIR or --file PATH", folder)
-}
-
-func appendNew(lists []List, list List) []List {
-	if slices.ContainsFunc(lists, func(other List) bool { return other.Path == list.Path }) {
-		return lists
-	}
-	return append(lists, list)
 }

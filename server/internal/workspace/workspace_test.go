@@ -31,6 +31,16 @@ func disk(t *testing.T, entries ...string) string {
 	return top
 }
 
+func gitIn(t *testing.T, top, dir string) func(args ...string) {
+	return func(args ...string) {
+		cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+		cmd.Dir, cmd.Env = filepath.Join(top, dir), []string{"HOME=" + top}
+		if outcome := harness.Run(t, cmd); outcome.Code != 0 {
+			t.Fatal(outcome.Stderr)
+		}
+	}
+}
+
 func open(t *testing.T, top string, config Config) *Workspace {
 	config.WorkDir, config.Home = filepath.Join(top, config.WorkDir), filepath.Join(top, "home")
 	w, err := New(config)
@@ -74,26 +84,36 @@ func TestTheDefaultList(t *testing.T) {
 		config Config
 		want   string
 	}{
-		"not there yet":          {[]string{"p/"}, root, "p/TODO.md"},
-		"another case":           {[]string{"p/Todo.MD"}, root, "p/Todo.MD"},
-		"the exact case wins":    {[]string{"p/todo.md", "p/TODO.md"}, root, "p/TODO.md"},
-		"two other cases":        {[]string{"p/todo.md", "p/Todo.md"}, root, "!Todo.md and todo.md"},
-		"a missing root":         {nil, root, "!does not exist"},
-		"a linked root":          {[]string{"real/", "p -> real"}, root, "real/TODO.md"},
-		"a link to notes":        {[]string{"vault/p.md", "p/TODO.md -> ../vault/p.md"}, root, "vault/p.md"},
-		"a dangling link":        {[]string{"vault/", "p/TODO.md -> ../vault/p.md"}, root, "vault/p.md"},
-		"a link to a script":     {[]string{"home/.bashrc", "p/TODO.md -> ../home/.bashrc"}, root, "!not a Markdown file"},
-		"a link to itself":       {[]string{"p/TODO.md -> TODO.md"}, root, "!cannot follow"},
-		"--file in a root":       {[]string{"p/"}, Config{Roots: []string{"p"}, File: "docs/plan.txt"}, "p/docs/plan.txt"},
-		"--file alone":           {[]string{"p/.git/", "p/sub/"}, Config{WorkDir: "p/sub", File: "plan.md"}, "p/sub/plan.md"},
-		"--file with a tilde":    {[]string{"home/", "p/"}, Config{Roots: []string{"p"}, File: "~/plan.md"}, "home/plan.md"},
-		"the nearest list":       {[]string{"p/TODO.md", "p/a/todo.md", "p/a/b/"}, Config{WorkDir: "p/a/b"}, "p/a/todo.md"},
-		"a git root stops":       {[]string{"p/TODO.md", "p/a/.git/", "p/a/b/"}, Config{WorkDir: "p/a/b"}, "p/a/TODO.md"},
-		"a worktree stops":       {[]string{"p/TODO.md", "p/a/.git"}, Config{WorkDir: "p/a"}, "p/a/TODO.md"},
-		"dotfiles are no parent": {[]string{"home/.git/", "home/p/"}, Config{WorkDir: "home/p"}, "home/p/TODO.md"},
+		"not there yet":           {[]string{"p/"}, root, "p/TODO.md"},
+		"another case":            {[]string{"p/Todo.MD"}, root, "p/Todo.MD"},
+		"the exact case wins":     {[]string{"p/todo.md", "p/TODO.md"}, root, "p/TODO.md"},
+		"two other cases":         {[]string{"p/todo.md", "p/Todo.md"}, root, "!Todo.md and todo.md"},
+		"a missing root":          {nil, root, "!does not exist"},
+		"a linked root":           {[]string{"real/", "p -> real"}, root, "real/TODO.md"},
+		"a link to notes":         {[]string{"vault/p.md", "p/TODO.md -> ../vault/p.md"}, root, "vault/p.md"},
+		"a dangling link":         {[]string{"vault/", "p/TODO.md -> ../vault/p.md"}, root, "vault/p.md"},
+		"a link into nothing":     {[]string{"p/TODO.md -> ../mnt/drive/n.md"}, root, "!whose folder does not exist"},
+		"a dangling folder":       {[]string{"p/notes -> ../mnt/drive"}, Config{Roots: []string{"p"}, File: "notes/n.md"}, "!whose folder does not exist"},
+		"a link to instructions":  {[]string{"p/CLAUDE.md", "p/TODO.md -> CLAUDE.md"}, root, "!instructions for agents"},
+		"a link to a script":      {[]string{"home/.bashrc", "p/TODO.md -> ../home/.bashrc"}, root, "!not a Markdown file"},
+		"a link to itself":        {[]string{"p/TODO.md -> TODO.md"}, root, "!cannot follow"},
+		"--file in a root":        {[]string{"p/"}, Config{Roots: []string{"p"}, File: "docs/plan.txt"}, "p/docs/plan.txt"},
+		"--file alone":            {[]string{"p/.git/", "p/sub/"}, Config{WorkDir: "p/sub", File: "plan.md"}, "p/sub/plan.md"},
+		"--file, a short name":    {[]string{"p/.git/", "p/sub/", "p/specs/1-a/tasks.md"}, Config{WorkDir: "p/sub", File: "1-a"}, "p/specs/1-a/tasks.md"},
+		"--file, a namesake":      {[]string{"p/a", "p/specs/a/tasks.md"}, Config{WorkDir: "p", File: "a"}, "p/a"},
+		"the editor's file":       {[]string{"p/sub/"}, Config{WorkDir: "p/sub", Editor: Editor{[]string{"p"}, "docs/x.md"}}, "p/docs/x.md"},
+		"in an editor's worktree": {[]string{"p/w/.git"}, Config{WorkDir: "p/w", Editor: Editor{[]string{"p"}, "x.md"}}, "p/w/x.md"},
+		"away from the editor":    {[]string{"p/", "q/.git/"}, Config{WorkDir: "q", Editor: Editor{[]string{"p"}, "x.md"}}, "q/TODO.md"},
+		"a flag beats the editor": {[]string{"p/"}, Config{WorkDir: "p", File: "y.md", Editor: Editor{[]string{"p"}, "x.md"}}, "p/y.md"},
+		"--file with a tilde":     {[]string{"home/", "p/"}, Config{Roots: []string{"p"}, File: "~/plan.md"}, "home/plan.md"},
+		"the nearest list":        {[]string{"p/TODO.md", "p/a/todo.md", "p/a/b/"}, Config{WorkDir: "p/a/b"}, "p/a/todo.md"},
+		"a git root stops":        {[]string{"p/TODO.md", "p/a/.git/", "p/a/b/"}, Config{WorkDir: "p/a/b"}, "p/a/TODO.md"},
+		"a worktree stops":        {[]string{"p/TODO.md", "p/a/.git"}, Config{WorkDir: "p/a"}, "p/a/TODO.md"},
+		"dotfiles are no parent":  {[]string{"home/.git/", "home/p/"}, Config{WorkDir: "home/p"}, "home/p/TODO.md"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			top := disk(t, c.disk...)
+			t.Chdir(top)
 			wantResolves(t, open(t, top, c.config), top, map[string]string{"": c.want})
 		})
 	}
@@ -146,8 +166,21 @@ func TestClientRootsYieldToFlags(t *testing.T) {
 	}
 }
 
-func TestHomeAndTopGetAListOnlyWhenAsked(t *testing.T) {
-	top := disk(t, "home/p/.git/", "linked -> home")
+func TestAClientsSubfolderMeansItsProject(t *testing.T) {
+	top := disk(t, "repo/.git/", "repo/a/b/", "repo/own/TODO.md", "plain/TODO.md", "plain/sub/", "home/TODO.md", "home/new/")
+	for folder, want := range map[string]string{
+		"repo/a/b": "repo/TODO.md", "repo/own": "repo/own/TODO.md", "plain/sub": "plain/TODO.md",
+		"home/new": "home/new/TODO.md", "repo/gone": "!does not exist",
+	} {
+		w := open(t, top, Config{})
+		w.SetClientRoots([]string{filepath.Join(top, folder)})
+		wantResolves(t, w, top, map[string]string{"": want})
+	}
+}
+
+func TestFoldersThatAreNoProjectGetAListOnlyWhenAsked(t *testing.T) {
+	top := disk(t, "home/p/.git/", "linked -> home", "home/.copilot/installed-plugins/x/.git/",
+		"market/.claude-plugin/plugin.json", "source/.claude-plugin/plugin.json", "source/.git/")
 	for _, c := range []struct {
 		config  Config
 		file    string
@@ -157,6 +190,9 @@ func TestHomeAndTopGetAListOnlyWhenAsked(t *testing.T) {
 		{Config{WorkDir: "linked"}, "TODO.md", false},
 		{Config{WorkDir: strings.Repeat("../", 20)}, "", false},
 		{Config{Roots: []string{"."}}, "home/TODO.md", false},
+		{Config{WorkDir: "home/.copilot/installed-plugins/x"}, "", false},
+		{Config{WorkDir: "market"}, "", false},
+		{Config{WorkDir: "source"}, "", true},
 		{Config{WorkDir: "home/p"}, "", true},
 		{Config{Roots: []string{"home"}}, "", true},
 		{Config{WorkDir: "home", File: "TODO.md"}, "", true},
@@ -172,13 +208,7 @@ func TestHomeAndTopGetAListOnlyWhenAsked(t *testing.T) {
 
 func TestWorktrees(t *testing.T) {
 	top := disk(t, "main/TODO.md", "main/sub/tasks.md", "stranger/.git/", "forged/")
-	git := func(args ...string) {
-		cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-		cmd.Dir, cmd.Env = filepath.Join(top, "main"), []string{"HOME=" + top}
-		if outcome := harness.Run(t, cmd); outcome.Code != 0 {
-			t.Fatal(outcome.Stderr)
-		}
-	}
+	git := gitIn(t, top, "main")
 	git("init")
 	git("add", ".")
 	git("commit", "-m", "Start")
@@ -206,16 +236,6 @@ func TestWorktrees(t *testing.T) {
 		wantResolves(t, open(t, top, Config{Roots: []string{root}}), top, map[string]string{
 			"$TOP/main/module": "main/module/TODO.md", "$TOP/of-module": "of-module/TODO.md", "$TOP/one": "!outside",
 		})
-	}
-}
-
-func TestDiscovery(t *testing.T) {
-	top := disk(t, "p/a/b/todo.md", "p/z/TODO.md", "p/.kiro/specs/x/tasks.md", "p/node_modules/x/TODO.md",
-		"p/loop -> .", "p/out/TODO.md -> ../../lone/TODO.md", "lone/TODO.md", "lone/vendor/x/TODO.md")
-	several, lone := open(t, top, Config{Roots: []string{"p"}}), open(t, top, Config{Roots: []string{"lone"}})
-	wantNames(t, several.Discover(), "TODO.md", "z/TODO.md", "a/b/todo.md", ".kiro/specs/x/tasks.md")
-	if !several.Several() || lone.Several() {
-		t.Errorf("Several gave %v for four lists and %v for one", several.Several(), lone.Several())
 	}
 }
 

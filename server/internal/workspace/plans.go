@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/checkout"
+)
+
+// below is the list's path in its root, with slashes.
+func (l List) below() string {
+	relative, _ := within(l.Root, l.Link)
+	return relative
+}
+
+// Short is the name that people give a plan: its folder's where every plan's file
+// is named alike, as in specs/001-login/tasks.md, and else its file's.
+func (l List) Short() string {
+	folder, name := path.Split(l.below())
+	if folder != "" && slices.Contains(listGlobs, strings.ToLower(name)) &&
+		!slices.Contains(generalLists, strings.ToLower(l.below())) && !strings.HasPrefix(path.Base(folder), ".") && folder != "docs/" {
+		return path.Base(folder)
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(stem(l.Link), "tasks-"), ".plan")
+}
+
+// General returns the list among these that belongs to no feature.
+func General(lists []List) (List, bool) {
+	for _, name := range generalLists {
+		if i := slices.IndexFunc(lists, func(l List) bool { return strings.EqualFold(l.below(), name) }); i >= 0 {
+			return lists[i], true
+		}
+	}
+	return List{}, false
+}
+
+// IsGeneral reports whether a list belongs to no feature.
+func (l List) IsGeneral() bool {
+	_, general := General([]List{l})
+	return general
+}
+
+// OfBranch returns the lists that are named like the current branch of their checkout.
+func OfBranch(lists []List) []List {
+	if len(lists) == 0 {
+		return nil
+	}
+	c, found := checkout.Of(lists[0].Root)
+	if !found || c.Branch() == "" {
+		return nil
+	}
+	branch := strings.ToLower(path.Base(c.Branch())) // without "feature/"
+	if exact := named(lists, branch, nameOf); len(exact) > 0 {
+		return exact
+	}
+	// Only one side may have a number: 001-login is not 002-login.
+	return append(named(lists, branch, wordsOf), named(lists, numbered.ReplaceAllString(branch, "$2"), nameOf)...)
+}
+
+// numbered takes apart a short name that starts with a date or a number, as 001-login and 3.2.story do.
+var numbered = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d+(?:\.\d+)*)[-_.](.+)`)
+
+func nameOf(l List) string   { return strings.ToLower(l.Short()) }
+func numberOf(l List) string { return numbered.ReplaceAllString(nameOf(l), "$1") }
+func wordsOf(l List) string  { return numbered.ReplaceAllString(nameOf(l), "$2") }
+
+func named(lists []List, name string, key func(List) string) []List {
+	return slices.DeleteFunc(slices.Clone(lists), func(l List) bool { return key(l) != name })
+}
+
+// byShortName finds a plan of the roots by its whole short name, or else by the words or the number in that.
+func (w *Workspace) byShortName(roots []root, name string) (_ List, found bool, _ error) {
+	if strings.ContainsAny(name, `/\`) || isMarkdown(name) {
+		return List{}, false, nil
+	}
+	var lists []List
+	for _, r := range roots {
+		lists = append(lists, w.listsIn(roots, r, false)...)
+	}
+	for _, key := range []func(List) string{nameOf, wordsOf, numberOf} {
+		switch matches := named(lists, strings.ToLower(name), key); len(matches) {
+		case 0:
+		case 1:
+			return matches[0], true, nil
+		default:
+			return List{}, true, fmt.Errorf("%d plans are called %q. Name one of: %s", len(matches), name, someNames(matches))
+		}
+	}
+	return List{}, false, nil
+}
+
+// someNames gives the first names of lists, and says how many more there are.
+func someNames(lists []List) string {
+	const shown = 10
+	var names []string
+	for _, list := range lists[:min(len(lists), shown)] {
+		names = append(names, list.Name)
+	}
+	if len(lists) > shown {
+		names = append(names, fmt.Sprintf("and %d more", len(lists)-shown))
+	}
+	return strings.Join(names, ", ")
+}
