@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 )
 
@@ -28,7 +29,7 @@ func (a *app) completeTasks(status string) cobra.CompletionFunc {
 		var keywords []cobra.Completion
 		for task := range tasks {
 			if id := task.ID(); strings.HasPrefix(id, typed) {
-				keywords = append(keywords, cobra.CompletionWithDesc(id, escape(todo.Excerpt(task.Text()), isControl)))
+				keywords = append(keywords, cobra.CompletionWithDesc(id, escape(mdtext.Excerpt(task.Text()), isControl)))
 			} else if completes(task.Title(), typed) {
 				keywords = append(keywords, task.Title())
 			}

@@ -9,7 +9,7 @@ import (
 )
 
 func newNextCommand(app *app) *cobra.Command {
-	var handover todo.Handover
+	var asked todo.NextRequest
 	cmd := &cobra.Command{
 		Use:   "next",
 		Short: "Claim the next ready task, after finishing one",
@@ -25,7 +25,7 @@ func newNextCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			next, err := lists.Next(cmd.Context(), request(), handover)
+			next, err := lists.Next(cmd.Context(), request(), asked)
 			if err != nil {
 				return err
 			}
@@ -36,10 +36,10 @@ func newNextCommand(app *app) *cobra.Command {
 			return app.printChange(next.Result, output, func() { printNext(app.out, next) })
 		},
 	}
-	app.keywordFlag(cmd, &handover.Finish, "finish", "tick `KEYWORD` first")
-	cmd.Flags().StringVar(&handover.Note, "note", "", "append `TEXT` to the finished task's notes")
-	app.sectionFlag(cmd, &handover.Section, "take a task from under the heading `NAME`")
-	cmd.Flags().StringVar(&handover.Owner, "owner", "", "claim it for `NAME`, or resume the task that NAME has")
+	app.keywordFlag(cmd, &asked.Finish, "finish", "tick `KEYWORD` first")
+	cmd.Flags().StringVar(&asked.Note, "note", "", "append `TEXT` to the finished task's notes")
+	app.sectionFlag(cmd, &asked.Section, "take a task from under the heading `NAME`")
+	cmd.Flags().StringVar(&asked.Owner, "owner", "", "claim it for `NAME`, or resume the task that NAME has")
 	return cmd
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 )
@@ -58,7 +59,7 @@ func (p *printer) outline(doc *todo.Doc, tasks []todo.Task) {
 		ancestors = ancestors[:slices.Index(ancestors, parent)+1]
 		var remarks []string
 		if nested && len(ancestors) == 0 {
-			remarks = append(remarks, "in "+todo.Excerpt(parent.Title()))
+			remarks = append(remarks, "in "+mdtext.Excerpt(parent.Title()))
 		}
 		if task.Status() != todo.Done && len(task.Blockers()) > 0 {
 			remarks = append(remarks, "blocked")

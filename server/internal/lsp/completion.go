@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ticklist/server/internal/todo"
+	"ticklist/server/internal/mdtext"
 )
 
 // completions offers the other tasks' labels where the cursor ends "needs:" or "needs:a,".
@@ -35,7 +35,7 @@ func completions(p page, params documentParams) []completionItem {
 			}
 			if task != own && !offered[label] {
 				offered[label] = true
-				items = append(items, completionItem{label, referenceKind, todo.Shorten(task.Title(), longestLabel), textEdit{typed, label}, ""})
+				items = append(items, completionItem{label, referenceKind, mdtext.Shorten(task.Title(), longestLabel), textEdit{typed, label}, ""})
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
@@ -143,13 +144,13 @@ func (s *server) status() shared.EditorStatus {
 
 	text := sum.String()
 	if len(doing) > 0 {
-		text += " · " + todo.Shorten(doing[0].Title(), 60)
+		text += " · " + mdtext.Shorten(doing[0].Title(), 60)
 	}
 	if len(doing) > 1 {
 		text += fmt.Sprintf(" +%d", len(doing)-1)
 	}
 	for _, task := range doing[:min(len(doing), 10)] {
-		lines = append(lines, "In progress: "+todo.Shorten(task.Text(), 100))
+		lines = append(lines, "In progress: "+mdtext.Shorten(task.Text(), 100))
 	}
 	return shared.EditorStatus{Lists: lists, Text: inert(text), Tooltip: inert(strings.Join(lines, "\n"))}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ticklist/server/internal/todo"
+	"ticklist/server/internal/mdtext"
 	"ticklist/shared"
 )
 
@@ -25,7 +25,7 @@ func (s *server) Prompt(ctx context.Context, params shared.TaskParams) (shared.C
 	if notes := task.Notes(); notes != "" {
 		quote = append(quote, "notes: "+notes)
 	}
-	text := todo.Shorten(strings.Join(quote, "\n"), longestQuote)
+	text := mdtext.Shorten(strings.Join(quote, "\n"), longestQuote)
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += "`"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 	"ticklist/shared"
 )
@@ -18,9 +19,9 @@ func (o outline) sectionRow(section todo.Section, firstUnfinished bool) shared.T
 		ID:          address{file: o.file, section: o.keys[section.Index()]}.String(),
 		Kind:        "section",
 		Target:      shared.Target{File: o.file, Section: sectionPath(section), Line: section.Line()},
-		Label:       cmp.Or(todo.Shorten(section.Title(), longestLabel), "(no title)"),
+		Label:       cmp.Or(mdtext.Shorten(section.Title(), longestLabel), "(no title)"),
 		Description: progressOf(section.Totals()).String(),
-		Tooltip:     todo.Shorten(section.Title(), longestTooltip) + "\n" + progressOf(section.Totals()).inWords(),
+		Tooltip:     mdtext.Shorten(section.Title(), longestTooltip) + "\n" + progressOf(section.Totals()).inWords(),
 		Children:    true,
 		Expanded:    firstUnfinished || o.doc.Len() <= openUpTo && anyToDo(section.Tasks()),
 	}
@@ -52,9 +53,9 @@ func (o outline) taskRow(task todo.Task) shared.TreeNode {
 		ID:          address{file: o.file, task: id}.String(),
 		Kind:        "task",
 		Target:      shared.Target{File: o.file, Task: id, Line: task.Line()},
-		Label:       cmp.Or(todo.Shorten(task.Title(), longestLabel), "(no text)"),
-		Description: todo.Shorten(strings.Join(details, " · "), longestLabel),
-		Tooltip:     todo.Shorten(strings.TrimSpace(task.Text()+"\n\n"+task.Notes()), longestTooltip),
+		Label:       cmp.Or(mdtext.Shorten(task.Title(), longestLabel), "(no text)"),
+		Description: mdtext.Shorten(strings.Join(details, " · "), longestLabel),
+		Tooltip:     mdtext.Shorten(strings.TrimSpace(task.Text()+"\n\n"+task.Notes()), longestTooltip),
 		State:       state,
 		Children:    len(o.shown(task.Subtasks())) > 0,
 		Expanded:    o.doc.Len() <= openUpTo && task.Status() != todo.Done,

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/todo"
 )
 
@@ -179,7 +180,7 @@ func (n *node) content() string {
 
 // Words is what a task is known by. Namesakes share it.
 func Words(t todo.Task) string {
-	words, _ := todo.CutFields(withoutNumber(t))
+	words, _ := fields.Cut(withoutNumber(t))
 	words = strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(words, "~~", "")), " "))
 	return cmp.Or(words, t.Key())
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/todo"
 )
 
@@ -15,8 +16,8 @@ func (e *entry) wording() (box, text string, boxOK, textOK bool) {
 	}
 	if was == nil {
 		// Both added it, so each field, and a strike-through, is a change of the side that has it.
-		ourWords, _ := todo.CutFields(our.text)
-		theirWords, _ := todo.CutFields(their.text)
+		ourWords, _ := fields.Cut(our.text)
+		theirWords, _ := fields.Cut(their.text)
 		if was = (&node{text: ourWords}); len(theirWords) < len(ourWords) {
 			was.text = theirWords
 		}
@@ -77,14 +78,14 @@ func mergeText(was, our, their string) (string, bool) {
 	var values [3]map[string]string
 	var names []string
 	for s, text := range []string{was, our, their} {
-		var fields []todo.Field
-		if words[s], fields = todo.CutFields(text); len(fields) > 0 {
-			fields = append(fields, todo.Field{Name: "space", Text: text[len(strings.TrimRight(text, " \t")):]})
+		var trailing []fields.Trailing
+		if words[s], trailing = fields.Cut(text); len(trailing) > 0 {
+			trailing = append(trailing, fields.Trailing{Name: "space", Text: text[len(strings.TrimRight(text, " \t")):]})
 		}
 		values[s] = map[string]string{}
 		// A new field goes ahead of the one that follows it on its side, since some must end the line.
 		place := len(names)
-		for _, field := range slices.Backward(fields) {
+		for _, field := range slices.Backward(trailing) {
 			if known := slices.Index(names, field.Name); known >= 0 {
 				place = known
 			} else {

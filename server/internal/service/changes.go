@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 )
 
@@ -58,33 +59,33 @@ func (s *Service) Archive(ctx context.Context, req Request) (Result, error) {
 // NextResult is a Result with the finished and the claimed task.
 type NextResult struct {
 	Result
-	todo.Handout
+	todo.NextOutcome
 }
 
 // Next finishes one task and claims the next ready one, in one write.
-func (s *Service) Next(ctx context.Context, req Request, handover todo.Handover) (NextResult, error) {
-	var handout todo.Handout
+func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest) (NextResult, error) {
+	var outcome todo.NextOutcome
 	result, err := s.write(ctx, req, func(view View) (proposed proposal, err error) {
-		if proposed.Change, handout, err = view.Doc.Next(handover); err != nil {
+		if proposed.Change, outcome, err = view.Doc.Next(asked); err != nil {
 			return proposal{}, err
 		}
 		var steps []string
-		if handout.Finished != nil {
-			steps = append(steps, "Finished "+quoted(*handout.Finished))
+		if outcome.Finished != nil {
+			steps = append(steps, "Finished "+quoted(*outcome.Finished))
 		}
-		if handout.Claimed != nil && !handout.Resumed {
-			steps = append(steps, "Claimed "+quoted(*handout.Claimed))
+		if outcome.Claimed != nil && !outcome.Resumed {
+			steps = append(steps, "Claimed "+quoted(*outcome.Claimed))
 		}
 		proposed.summary = strings.Join(steps, ". ")
 		return proposed, nil
 	})
-	return NextResult{result, handout}, err
+	return NextResult{result, outcome}, err
 }
 
 func (s *Service) writeTask(ctx context.Context, req Request, keyword string, op func(*todo.Doc, todo.Task) (proposal, error)) (Result, error) {
 	return s.write(ctx, req, func(view View) (proposal, error) {
 		if !view.Exists && view.Doc.Len() == 0 {
-			return proposal{}, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", todo.Excerpt(keyword), view.List.Name)
+			return proposal{}, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", mdtext.Excerpt(keyword), view.List.Name)
 		}
 		task, err := view.Doc.Find(keyword)
 		if err != nil {
@@ -107,4 +108,4 @@ func propose(verb string) func(todo.Change, error) (proposal, error) {
 	}
 }
 
-func quoted(task todo.Task) string { return `"` + todo.Excerpt(task.Title()) + `"` }
+func quoted(task todo.Task) string { return `"` + mdtext.Excerpt(task.Title()) + `"` }

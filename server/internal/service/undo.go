@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 )
@@ -45,7 +46,7 @@ func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
 		}
 		summary := "Undid: " + entry.Summary
 		if entry.Actor != req.Actor.ID && entry.ActorName != "" && entry.ActorName != req.Actor.Name {
-			summary += " (by " + todo.Excerpt(entry.ActorName) + ")"
+			summary += " (by " + mdtext.Excerpt(entry.ActorName) + ")"
 		}
 		return proposal{change, summary, &entry}, nil
 	})
@@ -91,5 +92,5 @@ func cannotUndo(list string, entry store.Entry, patch todo.Patch) error {
 		would, text = "removed", taken
 	}
 	return todo.Refuse("The last change to %s (%s) cannot be undone cleanly, because its lines have been edited since. Make the change another way. Undo would have %s:\n    %s",
-		list, entry.Summary, would, strings.ReplaceAll(todo.Shorten(text, shownBytes), "\n", "\n    "))
+		list, entry.Summary, would, strings.ReplaceAll(mdtext.Shorten(text, shownBytes), "\n", "\n    "))
 }

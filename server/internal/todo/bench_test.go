@@ -36,7 +36,7 @@ var costlyOperations = map[string]func(d *Doc) (Change, error){
 	},
 	"add":     func(d *Doc) (Change, error) { return d.Add(Addition{Name: "New needs:s0"}) },
 	"outline": func(d *Doc) (Change, error) { return parsedEmpty.Add(Addition{Outline: onlyItems(d)}) },
-	"next":    next(Handover{}),
+	"next":    next(NextRequest{}),
 	"archive": (*Doc).Archive,
 	"remove":  func(d *Doc) (Change, error) { return d.Remove(d.Task(0)) },
 }

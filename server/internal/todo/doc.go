@@ -8,13 +8,15 @@ import (
 	"iter"
 	"slices"
 	"sync"
+
+	"ticklist/server/internal/mdtext"
 )
 
 // The limits of a list. A file may already hold a longer text; none is written.
 const (
 	MaxFileBytes = 32 << 20
 	MaxTextBytes = 64 << 10
-	MaxDepth     = 100
+	MaxDepth     = mdtext.MaxDepth
 )
 
 // Doc is a parsed list. It is immutable, and safe to share between goroutines.
@@ -48,9 +50,9 @@ func Parse(src []byte) (*Doc, error) {
 	if err := checkText(src, 0, len(src)); err != nil {
 		return nil, err
 	}
-	d := &Doc{src: src, body: bodyStart(src)}
+	d := &Doc{src: src, body: mdtext.BodyStart(src)}
 	var err error
-	d.structure, err = scan(src, d.body, len(src), lineNumber(src, d.body))
+	d.structure, err = scan(src, d.body, len(src), mdtext.LineNumber(src, d.body))
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +64,8 @@ func (d *Doc) Update(src []byte) (*Doc, error) {
 	if bytes.Equal(d.src, src) {
 		return d, nil
 	}
-	head := commonPrefix(d.src, src)
-	tail := commonSuffix(d.src[head:], src[head:])
+	head := mdtext.CommonPrefix(d.src, src)
+	tail := mdtext.CommonSuffix(d.src[head:], src[head:])
 	next, _, err := d.reparse(src, head, len(d.src)-tail)
 	return next, err
 }
@@ -96,7 +98,7 @@ func (d *Doc) TaskAt(line int) (Task, bool) {
 	last := d.Task(after - 1)
 	offset := last.start()
 	for n := last.Line(); n < line && offset < len(d.src); n++ {
-		offset = lineEnd(d.src, offset)
+		offset = mdtext.LineEnd(d.src, offset)
 	}
 	return d.taskHolding(offset)
 }

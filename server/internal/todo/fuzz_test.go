@@ -4,13 +4,14 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/samples"
 )
 
 func addSeeds(f *testing.F) {
 	const maxBytes = 400 // short seeds mutate faster
 	for i, sample := range samples.Own(f) {
-		f.Add(sample.Text[:lineStart(sample.Text, min(len(sample.Text), maxBytes))], []byte{5, byte(i), 3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9})
+		f.Add(sample.Text[:mdtext.LineStart(sample.Text, min(len(sample.Text), maxBytes))], []byte{5, byte(i), 3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9})
 	}
 	f.Add([]byte("- - [ ] a\n\t1. [x] b id:b\n> - c needs:b\n%%\n```\n<!--\n"), []byte("\n- [ ] a\n"))
 }
@@ -30,7 +31,7 @@ func FuzzParse(f *testing.F) {
 		checkChunks(t, d, 1+len(typed))
 		for task := range d.Tasks() {
 			span := task.Span()
-			if span.Start > span.Text || span.Text > span.TextEnd || span.TextEnd > span.End || task.Line() != lineNumber(src, span.Start) {
+			if span.Start > span.Text || span.Text > span.TextEnd || span.TextEnd > span.End || task.Line() != mdtext.LineNumber(src, span.Start) {
 				t.Fatalf("line %d has the span %+v", task.Line(), span)
 			}
 			if parent, ok := task.Parent(); ok && (parent.start() > span.Start || parent.end() < span.End) {

@@ -3,6 +3,8 @@ package todo
 import (
 	"fmt"
 	"strings"
+
+	"ticklist/server/internal/mdtext"
 )
 
 // chooser gives a number below n: drawn by a property test, or read from a fuzzer's bytes.
@@ -66,7 +68,7 @@ func (choose chooser) saved(text string) string {
 	if choose(4) == 0 {
 		text = strings.TrimRight(text, "\r\n")
 	}
-	return oneOf(choose, "", "", "", bom, "---\nkey: value\n---\n") + text
+	return oneOf(choose, "", "", "", mdtext.BOM, "---\nkey: value\n---\n") + text
 }
 
 func (choose chooser) target(d *Doc) target {

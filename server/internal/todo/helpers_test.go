@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"ticklist/server/internal/mdtext"
 )
 
 // tester is what testing.T and rapid.T have in common.
@@ -51,14 +53,14 @@ func sameStructure(a, b *Doc) bool {
 	same := func(x, y any) bool {
 		return reflect.ValueOf(x).Len()+reflect.ValueOf(y).Len() == 0 || reflect.DeepEqual(x, y)
 	}
-	return a.body == b.body && same(a.items, b.items) && same(a.headings, b.headings) && same(a.oddities, b.oddities)
+	return a.body == b.body && same(a.items, b.items) && same(a.headings, b.headings) && same(a.lineFaults, b.lineFaults)
 }
 
 // checkChange holds a change to what is true of every one.
 func checkChange(t tester, c Change) {
 	t.Helper()
 	before, after := string(c.Before.src), string(c.After.src)
-	if edited, ok := applyEdits(c.Before.src, c.Edits); !ok || string(edited) != after {
+	if edited, ok := mdtext.ApplyEdits(c.Before.src, c.Edits); !ok || string(edited) != after {
 		t.Fatalf("the edits %+v do not turn %q into %q", c.Edits, before, after)
 	}
 	if fresh := parse(t, after); !sameStructure(c.After, fresh) {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
 )
 
 // model is a list as a flat table, which knows nothing of Markdown. Depths give the parents.
@@ -122,7 +125,7 @@ func addStep(name, notes string, to target) step {
 	return step{fmt.Sprintf("add %q with %q at %v", name, notes, to), -1,
 		func(d *Doc) (Change, error) { return d.Add(Addition{Name: name, Notes: notes, Place: to.place(d)}) },
 		func(m model, c Change) model {
-			return m.insert(model{{mark: " ", text: oneLine(name), notes: notes}}, to, c.Tasks[0])
+			return m.insert(model{{mark: " ", text: mdtext.OneLine(name), notes: notes}}, to, c.Tasks[0])
 		}}
 }
 
@@ -161,7 +164,7 @@ func renameStep(i int, name string) step {
 func ownerStep(i int) step {
 	owner := "kim"
 	return reviseStep(i, Revision{Owner: &owner}, func(m model, t Task) {
-		if t.Meta().Owner == owner && t.Title() == title(m[i].text) {
+		if t.Meta().Owner == owner && t.Title() == fields.Title(m[i].text) {
 			m[i].text = t.Text()
 		} else {
 			m[i].text += " @" + owner
@@ -236,11 +239,11 @@ func lostLine(c Change, touched int) string {
 		t := c.Before.Task(touched)
 		outside = outside[:t.start()] + outside[t.end():]
 		if below, ok := t.below(); ok && !t.is(isJoined) && t.style().numbered() {
-			renumbered = string(c.Before.src[below.start():lineEnd(c.Before.src, below.start())])
+			renumbered = string(c.Before.src[below.start():mdtext.LineEnd(c.Before.src, below.start())])
 		}
 	}
-	rest := slices.Collect(strings.Lines(strings.TrimPrefix(string(c.After.src), bom)))
-	for line := range strings.Lines(strings.TrimPrefix(outside, bom)) {
+	rest := slices.Collect(strings.Lines(strings.TrimPrefix(string(c.After.src), mdtext.BOM)))
+	for line := range strings.Lines(strings.TrimPrefix(outside, mdtext.BOM)) {
 		if isEmptyLine(line) || line == renumbered {
 			continue
 		}

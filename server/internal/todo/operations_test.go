@@ -3,6 +3,8 @@ package todo
 import (
 	"strings"
 	"testing"
+
+	"ticklist/server/internal/mdtext"
 )
 
 type operation func(*Doc) (Change, error)
@@ -37,7 +39,7 @@ func needs(keyword string, others ...string) operation {
 	return revise(keyword, Revision{Needs: &others})
 }
 
-func next(h Handover) operation {
+func next(h NextRequest) operation {
 	return func(d *Doc) (Change, error) {
 		change, _, err := d.Next(h)
 		return change, err
@@ -58,7 +60,7 @@ func runCases(t *testing.T, cases []editCase) {
 			saves := []func(string) string{strings.Clone}
 			if strings.Count(c.before, "\n") > 1 && !strings.Contains(c.before, "\r") {
 				saves = append(saves,
-					func(src string) string { return bom + strings.ReplaceAll(src, "\n", "\r\n") },
+					func(src string) string { return mdtext.BOM + strings.ReplaceAll(src, "\n", "\r\n") },
 					func(src string) string { return strings.TrimRight(src, "\n") })
 			}
 			for _, save := range saves {
@@ -79,7 +81,7 @@ func TestAdd(t *testing.T) {
 	simple := addAt(Place{})
 	runCases(t, []editCase{
 		{"an empty file", "", simple, "- [ ] new\n"},
-		{"only a BOM", bom, simple, bom + "- [ ] new\n"},
+		{"only a BOM", mdtext.BOM, simple, mdtext.BOM + "- [ ] new\n"},
 		{"only a title", "# TODO\n", simple, "# TODO\n\n- [ ] new\n"},
 		{"only front matter", "---\na: b\n---\n", simple, "---\na: b\n---\n\n- [ ] new\n"},
 		{"the neighbour's bullet", "*   [ ] a\n*   [x] b\n", simple, "*   [ ] a\n*   [x] b\n*   [ ] new\n"},
@@ -190,11 +192,11 @@ func TestRemoveAndArchive(t *testing.T) {
 
 func TestNext(t *testing.T) {
 	runCases(t, []editCase{
-		{"finish and claim", "- [/] a @bo\n- [ ] b\n", next(Handover{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n"},
-		{"a retry", "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n", next(Handover{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n"},
-		{"finishing unblocks", "- [ ] b needs:x\n- [/] a id:x\n", next(Handover{Finish: "x"}), "- [/] b needs:x\n- [x] a id:x\n"},
-		{"the parts of a claimed task", "- [/] a @bo\n  - [ ] b\n", next(Handover{Owner: "bo"}), "- [/] a @bo\n  - [/] b @bo\n"},
-		{"a named section's bullets", "- [ ] a\n# Ideas\n- b\n", next(Handover{Section: "ideas"}), "- [ ] a\n# Ideas\n- [/] b\n"},
+		{"finish and claim", "- [/] a @bo\n- [ ] b\n", next(NextRequest{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n"},
+		{"a retry", "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n", next(NextRequest{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n"},
+		{"finishing unblocks", "- [ ] b needs:x\n- [/] a id:x\n", next(NextRequest{Finish: "x"}), "- [/] b needs:x\n- [x] a id:x\n"},
+		{"the parts of a claimed task", "- [/] a @bo\n  - [ ] b\n", next(NextRequest{Owner: "bo"}), "- [/] a @bo\n  - [/] b @bo\n"},
+		{"a named section's bullets", "- [ ] a\n# Ideas\n- b\n", next(NextRequest{Section: "ideas"}), "- [ ] a\n# Ideas\n- [/] b\n"},
 	})
 	for src, want := range map[string]string{
 		"":                                   "There are no tasks.",
@@ -207,7 +209,7 @@ func TestNext(t *testing.T) {
 		"- [x] a\n  - [ ] b\n":               "under a task that is done",
 		strings.Repeat("- [ ] a @al\n", 100): "and 94 more",
 	} {
-		change, out, err := parse(t, src).Next(Handover{Owner: "bo"})
+		change, out, err := parse(t, src).Next(NextRequest{Owner: "bo"})
 		if err != nil || out.Claimed != nil || len(change.Edits) > 0 || !strings.Contains(out.Idle, want) {
 			t.Errorf("%q: got %q and %v, want %q", src, out.Idle, err, want)
 		}
@@ -236,8 +238,8 @@ func TestRefusals(t *testing.T) {
 		{"needing itself", list, needs("sub", "sub"), "cannot need itself"},
 		{"a missing dependency", list, needs("two", "zzz"), `In needs: No task matches "zzz"`},
 		{"an empty revision", list, revise("two", Revision{}), "Nothing to change"},
-		{"an odd owner", list, next(Handover{Owner: "a/b"}), "cannot be an owner"},
-		{"a note for nobody", list, next(Handover{Note: "x"}), "Give finish too"},
+		{"an odd owner", list, next(NextRequest{Owner: "a/b"}), "cannot be an owner"},
+		{"a note for nobody", list, next(NextRequest{Note: "x"}), "Give finish too"},
 		{"a task would be hidden", "%%\n\n- [ ] a\n- [ ] b\n", revise("b", Revision{Name: "100%%"}), `would hide the task "a"`},
 		{"a task would get a parent", "- [ ] a\n- - [ ] x\n  - [ ] b\n", remove("x"), `give the task "b" another parent`},
 	} {

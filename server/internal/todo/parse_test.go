@@ -5,6 +5,9 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
 )
 
 var dialects = []struct{ name, src, want string }{
@@ -44,7 +47,7 @@ func TestDialects(t *testing.T) {
 			saved := map[string]string{
 				"as written":           c.src,
 				"with CRLF":            strings.ReplaceAll(strings.ReplaceAll(c.src, "\r\n", "\n"), "\n", "\r\n"),
-				"with a BOM":           bom + strings.TrimPrefix(c.src, bom),
+				"with a BOM":           mdtext.BOM + strings.TrimPrefix(c.src, mdtext.BOM),
 				"with no last break":   strings.TrimRight(c.src, "\r\n"),
 				"with trailing spaces": strings.ReplaceAll(strings.ReplaceAll(c.src, "\r\n", "\n"), "\n", "  \n"),
 			}
@@ -84,7 +87,7 @@ func TestTaskAt(t *testing.T) {
 }
 
 func TestMeta(t *testing.T) {
-	for text, want := range map[string]Meta{
+	for text, want := range map[string]fields.Meta{
 		"Fix #auth, #ui/dark now @mara":                   {Tags: []string{"auth", "ui/dark"}, Owner: "mara"},
 		"Ship @mara due:2026-12-31 priority:high #x":      {Tags: []string{"x"}, Owner: "mara", Due: "2026-12-31", Priority: "high"},
 		"Sign in id:auth needs:db,T012":                   {Labels: []string{"auth"}, Needs: []string{"db", "T012"}},

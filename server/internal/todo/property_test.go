@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"ticklist/server/internal/mdtext"
+
 	"pgregory.net/rapid"
 )
 
@@ -113,7 +115,7 @@ func TestAScanInChunksEqualsAWholeOne(t *testing.T) {
 
 func checkChunks(t tester, d *Doc, size int) {
 	t.Helper()
-	chunked, err := scanInChunks(d.src, d.body, len(d.src), lineNumber(d.src, d.body), size)
+	chunked, err := scanInChunks(d.src, d.body, len(d.src), mdtext.LineNumber(d.src, d.body), size)
 	if err != nil || !sameStructure(d, &Doc{body: d.body, structure: chunked}) {
 		t.Fatalf("%q in chunks of %d: %v\nchunked %+v\nwhole   %+v", d.src, size, err, chunked, d.structure)
 	}

@@ -2,7 +2,6 @@ package todo
 
 import (
 	"fmt"
-	"unicode/utf8"
 )
 
 // Refusal is an error that left the list as it was. Reason says what to do next.
@@ -19,27 +18,10 @@ func Refuse(format string, args ...any) *Refusal {
 	return &Refusal{Reason: fmt.Sprintf(format, args...)}
 }
 
-const (
-	maxCandidates = 8
-	excerptBytes  = 80
-)
+const maxCandidates = 8
 
 func (r *Refusal) offering(tasks []Task) *Refusal {
 	shown := min(len(tasks), maxCandidates)
 	r.Candidates, r.More = tasks[:shown], len(tasks)-shown
 	return r
-}
-
-// Excerpt shortens a text for use inside a sentence.
-func Excerpt(text string) string { return Shorten(oneLine(text), excerptBytes) }
-
-// Shorten cuts a text after at most limit bytes, and marks the cut.
-func Shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
 }

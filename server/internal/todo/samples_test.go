@@ -90,9 +90,9 @@ func checkArchiveAndNext(t *testing.T, d *Doc) {
 	if !slices.Equal(unordered(d), unordered(change.After)) {
 		t.Errorf("archiving changed a task:\n%s", change.After.src)
 	}
-	if _, out, _ := d.Next(Handover{}); out.Claimed != nil {
+	if _, out, _ := d.Next(NextRequest{}); out.Claimed != nil {
 		claim := statusStep(out.Claimed.Index(), Doing)
-		claim.run = next(Handover{})
+		claim.run = next(NextRequest{})
 		if _, err := claim.check(t, d); err != nil {
 			t.Error(err)
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"ticklist/server/internal/mdtext"
 )
 
 // PathSeparator joins the titles of a section's path, in replies and in arguments.
@@ -45,7 +46,7 @@ func (s Section) Index() int { return s.index }
 // Title is the heading's text.
 func (s Section) Title() string {
 	span := s.Span()
-	return oneLine(string(s.doc.src[span.Text:span.TextEnd]))
+	return mdtext.OneLine(string(s.doc.src[span.Text:span.TextEnd]))
 }
 
 // Level is the heading's level, 1 to 6.
@@ -111,12 +112,10 @@ func (s Section) holds(t Task) bool {
 
 // bareTitle is a title without case, emoji or the punctuation around it.
 func bareTitle(title string) string {
-	return fold(strings.TrimRightFunc(strings.TrimLeftFunc(title, isOrnament), func(r rune) bool {
-		return isOrnament(r) && !strings.ContainsRune("#+)", r)
+	return mdtext.Fold(strings.TrimRightFunc(strings.TrimLeftFunc(title, mdtext.IsOrnament), func(r rune) bool {
+		return mdtext.IsOrnament(r) && !strings.ContainsRune("#+)", r)
 	}))
 }
-
-func isOrnament(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
 
 func meansDone(title string) bool {
 	title = bareTitle(title)
@@ -126,7 +125,7 @@ func meansDone(title string) bool {
 // A titleTest compares a heading's title with the one asked for.
 type titleTest func(title, asked string) bool
 
-func sameTitle(title, asked string) bool { return fold(title) == fold(asked) }
+func sameTitle(title, asked string) bool { return mdtext.Fold(title) == mdtext.Fold(asked) }
 
 func sameBareTitle(title, asked string) bool {
 	asked = bareTitle(asked)
@@ -151,14 +150,16 @@ func followsNumber(title, asked string) bool {
 // mistypes reports whether two titles differ in two neighbouring letters, or in one if they are short.
 func mistypes(title, asked string) bool {
 	a, b := []byte(bareTitle(title)), []byte(bareTitle(asked))
-	head := commonPrefix(a, b)
-	tail := commonSuffix(a[head:], b[head:])
+	head := mdtext.CommonPrefix(a, b)
+	tail := mdtext.CommonSuffix(a[head:], b[head:])
 	odd, other := a[head:len(a)-tail], b[head:len(b)-tail]
 	slip := min(len(a)/2-1, 2)
-	return max(len(odd), len(other)) <= slip && slip > 0 && !slices.ContainsFunc(slices.Concat(odd, other), isDigit)
+	return max(len(odd), len(other)) <= slip && slip > 0 && !slices.ContainsFunc(slices.Concat(odd, other), mdtext.IsDigit)
 }
 
-func partOfTitle(title, asked string) bool { return strings.Contains(fold(title), fold(asked)) }
+func partOfTitle(title, asked string) bool {
+	return strings.Contains(mdtext.Fold(title), mdtext.Fold(asked))
+}
 
 // sectionsNamed tries a name as a title, then as the end of a path. The first test that matches decides.
 func (d *Doc) sectionsNamed(name string, tests ...titleTest) []Section {
@@ -213,16 +214,16 @@ func (d *Doc) findSections(name string) ([]Section, error) {
 	case len(found) > 0:
 		return found, nil
 	case len(d.headings) == 0:
-		return nil, Refuse("No section matches %q: the list has no headings. Leave the section out.", Excerpt(name))
+		return nil, Refuse("No section matches %q: the list has no headings. Leave the section out.", mdtext.Excerpt(name))
 	}
-	return nil, Refuse("No section matches %q. Use one of: %s.", Excerpt(name), nameSections(d.Sections(), Section.Title))
+	return nil, Refuse("No section matches %q. Use one of: %s.", mdtext.Excerpt(name), nameSections(d.Sections(), Section.Title))
 }
 
 func onlySection(name string, found []Section) (Section, error) {
 	if len(found) == 1 {
 		return found[0], nil
 	}
-	return Section{}, Refuse("%d sections match %q: %s. Give the whole path, or name a task to go before.", len(found), Excerpt(name),
+	return Section{}, Refuse("%d sections match %q: %s. Give the whole path, or name a task to go before.", len(found), mdtext.Excerpt(name),
 		nameSections(found, func(s Section) string { return strings.Join(s.Path(), PathSeparator) }))
 }
 
@@ -230,7 +231,7 @@ func nameSections(sections []Section, name func(Section) string) string {
 	const shown, nameBytes = 20, 200
 	var names []string
 	for _, section := range sections[:min(len(sections), shown)] {
-		names = append(names, strconv.Quote(Shorten(name(section), nameBytes)))
+		names = append(names, strconv.Quote(mdtext.Shorten(name(section), nameBytes)))
 	}
 	if len(sections) > shown {
 		names = append(names, "and "+strconv.Itoa(len(sections)-shown)+" more")

@@ -4,6 +4,9 @@ import (
 	"iter"
 	"strings"
 
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
+
 	"github.com/yuin/goldmark/v2/util"
 )
 
@@ -143,3 +146,16 @@ func (t Task) Span() Span {
 	}
 	return span
 }
+
+// Meta reads the task's tags, owner, date, priority, labels and dependencies.
+func (t Task) Meta() fields.Meta { return fields.Of(t.Text()) }
+
+// Title is the text without its owner, id: label, dependencies and done date.
+func (t Task) Title() string { return fields.Title(t.Text()) }
+
+// Key is the title without case or spacing. It is what stays the same while a
+// task is ticked, claimed or moved, and twins share it.
+func (t Task) Key() string { return mdtext.Fold(fields.Title(t.Text())) }
+
+// Words is what a task says apart from its box, strike-through, fields, case and spacing.
+func (t Task) Words() string { return mdtext.Fold(fields.Words(t.Text())) }

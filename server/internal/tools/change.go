@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ticklist/server/internal/mcp"
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 )
@@ -108,7 +109,7 @@ func (f *front) remove(ctx context.Context, caller mcp.Caller, args removeArgume
 }
 
 func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments) (mcp.Result, error) {
-	result, err := f.service.Next(ctx, request(caller, args.File), todo.Handover{
+	result, err := f.service.Next(ctx, request(caller, args.File), todo.NextRequest{
 		Finish: args.Finish, Note: args.Note, Section: args.Section, Owner: args.Owner,
 	})
 	if err != nil {
@@ -126,7 +127,7 @@ func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments)
 	}
 	idle := oneLine(result.Idle)
 	if idle != "" && args.Section != "" {
-		idle = fmt.Sprintf("In %q: %s", todo.Excerpt(args.Section), idle)
+		idle = fmt.Sprintf("In %q: %s", mdtext.Excerpt(args.Section), idle)
 	}
 	return f.changed(result.Result, append(what, idle)...), nil
 }

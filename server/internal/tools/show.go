@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ticklist/server/internal/mcp"
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 )
@@ -109,7 +110,7 @@ func blockers(task todo.Task) string {
 	var shown []string
 	for _, blocker := range all[:min(len(all), maxBlockers)] {
 		if blocker.Missing {
-			shown = append(shown, fmt.Sprintf("Waits for %q, but no task has that label", todo.Excerpt(blocker.Label)))
+			shown = append(shown, fmt.Sprintf("Waits for %q, but no task has that label", mdtext.Excerpt(blocker.Label)))
 		} else {
 			shown = append(shown, "Waits for "+blocker.Task.ID()+" "+title(blocker.Task))
 		}

@@ -14,20 +14,20 @@ import (
 )
 
 var mayImport = map[string][]string{
-	"setup":    {"store"},
-	"cli":      {"setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
-	"tools":    {"mcp", "service", "workspace", "todo", "shared"},
-	"lsp":      {"service", "buffer", "throttle", "workspace", "todo", "shared"},
-	"service":  {"checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
-	"merge":    {"match", "todo"},
-	"match":    {"todo"},
-	"buffer":   {"merge", "match", "store", "throttle", "todo", "shared"},
-	"throttle": {}, "mcp": {}, "samples": {}, "store": {"checkout"}, "todo": {}, "checkout": {}, "workspace": {"checkout"},
+	"setup":   {"store"},
+	"cli":     {"setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
+	"tools":   {"mcp", "service", "workspace", "todo", "shared"},
+	"lsp":     {"service", "buffer", "throttle", "workspace", "todo", "shared"},
+	"service": {"checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
+	"merge":   {"match", "todo"},
+	"match":   {"todo"},
+	"buffer":  {"merge", "match", "store", "throttle", "todo", "shared"},
+	"fields":  {"mdtext"}, "mdtext": {}, "throttle": {}, "mcp": {}, "samples": {}, "store": {"checkout"}, "todo": {}, "checkout": {}, "workspace": {"checkout"},
 }
 
 // onlyIn confines libraries, by the start of their path, to the packages whose job they serve.
 var onlyIn = map[string][]string{
-	"github.com/yuin/goldmark":        {"todo"},
+	"github.com/yuin/goldmark":        {"mdtext", "todo"},
 	"github.com/fsnotify/fsnotify":    {"store"},
 	"github.com/sourcegraph/jsonrpc2": {"mcp", "lsp"},
 	"github.com/spf13/cobra":          {"cli"},
@@ -61,7 +61,9 @@ func TestImportsRunDownward(t *testing.T) {
 
 func allowed(from, imported string) bool {
 	if strings.HasPrefix(imported, "ticklist/") {
-		return slices.Contains(mayImport[from], path.Base(imported))
+		// Whoever reads tasks reads their text too.
+		isText := slices.Contains([]string{"fields", "mdtext"}, path.Base(imported))
+		return slices.Contains(mayImport[from], path.Base(imported)) || isText && (from == "todo" || slices.Contains(mayImport[from], "todo"))
 	}
 	for library, packages := range onlyIn {
 		if strings.HasPrefix(imported+"/", library+"/") {

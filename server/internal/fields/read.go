@@ -1,0 +1,210 @@
+package fields
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"ticklist/server/internal/mdtext"
+)
+
+// Field is a word of a text, or an Obsidian Tasks sign with its value.
+type Field struct {
+	Start, End int
+	Kind       Kind
+	Value      string
+}
+
+// IsBookkeeping reports whether the field comes and goes while its task keeps its id.
+func (f Field) IsBookkeeping() bool { return table[f.Kind].bookkeeping }
+
+// MayHoldBookkeeping spares most texts a Read. The two bytes are those that the signs start with.
+func MayHoldBookkeeping(text string) bool {
+	return strings.IndexByte(text, '@') >= 0 || strings.IndexByte(text, ':') >= 0 || strings.IndexByte(text, 0xe2) >= 0 || strings.IndexByte(text, 0xf0) >= 0
+}
+
+// Usual is room for the fields of most texts.
+const Usual = 16
+
+// Read splits a text into fields, which it appends to into.
+func Read(text string, into []Field) []Field {
+	for at := skipSpace(text, 0); at < len(text); {
+		f := readField(text, at)
+		into = append(into, f)
+		at = skipSpace(text, f.End)
+	}
+	// A name is an owner only where no ordinary word follows it.
+	trailing := true
+	for i := len(into) - 1; i >= 0; i-- {
+		trailing = trailing && into[i].Kind != Word
+		if into[i].Kind == Owner && !trailing {
+			into[i].Kind = Word
+		}
+	}
+	return into
+}
+
+const noBreakSpace = "\u00a0"
+
+func skipSpace(text string, at int) int {
+	for at < len(text) {
+		switch {
+		case mdtext.IsSpace(text[at]):
+			at++
+		case strings.HasPrefix(text[at:], noBreakSpace):
+			at += len(noBreakSpace)
+		default:
+			return at
+		}
+	}
+	return at
+}
+
+// WordEnd is the end of the word at an offset. A code span is part of one word.
+func WordEnd(text string, at int) int {
+	for at < len(text) && !mdtext.IsSpace(text[at]) && !strings.HasPrefix(text[at:], noBreakSpace) {
+		if text[at] != '`' {
+			at++
+			continue
+		}
+		ticks := text[at : len(text)-len(strings.TrimLeft(text[at:], "`"))]
+		at += len(ticks)
+		if closing := strings.Index(text[at:], ticks); closing >= 0 {
+			at += closing + len(ticks)
+		}
+	}
+	return at
+}
+
+func readField(text string, at int) Field {
+	f := Field{Start: at, End: WordEnd(text, at)}
+	word := text[at:f.End]
+	switch first := word[0]; {
+	case first == '#':
+		if tag := strings.TrimRight(word[1:], ".,;:!?)"); IsTagName(tag) {
+			f.Kind, f.Value = Tag, tag
+		}
+	case first == '@' && IsOwnerName(word[1:]):
+		f.Kind, f.Value = Owner, word[1:]
+	case first == '^' && f.End == len(text) && IsName(word[1:], ""):
+		f.Kind = Anchor
+	case first >= utf8.RuneSelf:
+		return readSign(text, f)
+	default:
+		return f.withValue(cutKey(word))
+	}
+	return f
+}
+
+// cutKey splits a word such as "due:2027-01-15".
+func cutKey(word string) (kind Kind, value string) {
+	after := strings.IndexByte(word, ':') + 1
+	if after == 0 {
+		return Word, ""
+	}
+	return kindWhere(func(d *definition) bool { return strings.EqualFold(d.prefix, word[:after]) }), word[after:]
+}
+
+// withValue makes f a field of a kind, if the value suits that kind.
+func (f Field) withValue(kind Kind, value string) Field {
+	if value = strings.TrimRight(value, ".,;"); kind != Word && table[kind].valid(value) {
+		f.Kind, f.Value = kind, value
+	}
+	return f
+}
+
+func readSign(text string, f Field) Field {
+	sign, size := utf8.DecodeRuneInString(text[f.Start:])
+	rest := strings.TrimPrefix(text[f.Start+size:f.End], "\ufe0f")
+	if priority, ok := priorities[sign]; ok && rest == "" {
+		f.Kind, f.Value = Priority, priority
+		return f
+	}
+	kind := kindWhere(func(d *definition) bool { return strings.ContainsRune(d.emoji, sign) })
+	if kind == Word {
+		return f
+	}
+	whole := f
+	if rest == "" {
+		value := skipSpace(text, f.End)
+		whole.End = WordEnd(text, value)
+		rest = text[value:whole.End]
+	}
+	// In "⛔ blocked by legal" the sign is decoration: a field is followed only by other fields.
+	after := skipSpace(text, whole.End)
+	next, _ := utf8.DecodeRuneInString(text[after:])
+	follows, _ := cutKey(text[after:WordEnd(text, after)])
+	decorates := kind == Needs && (f.Start == 0 || unicode.IsLetter(next) && follows == Word)
+	if whole = whole.withValue(kind, rest); whole.Kind == Word || decorates {
+		return f
+	}
+	return whole
+}
+
+// IsName reports whether text is letters, digits, "-", "_" and the given punctuation.
+func IsName(text, punctuation string) bool {
+	return text != "" && strings.IndexFunc(text, func(r rune) bool {
+		return mdtext.IsOrnament(r) && !unicode.IsMark(r) && r != '-' && r != '_' && !strings.ContainsRune(punctuation, r)
+	}) < 0
+}
+
+// IsOwnerName reports whether a name is read as an owner after "@".
+func IsOwnerName(name string) bool { return IsName(name, ".") && !strings.HasSuffix(name, ".") }
+
+// IsTagName reports whether a name is read as a tag after "#".
+func IsTagName(name string) bool {
+	return IsName(name, "/") && strings.ContainsFunc(name, unicode.IsLetter)
+}
+
+// Number is the spec-kit or Kiro label, such as T012 or 2.1, that starts a text.
+func Number(text string) string {
+	if text == "" || !mdtext.IsDigit(text[0]) && strings.IndexByte("T*[", text[0]) < 0 {
+		return ""
+	}
+	word := strings.Trim(text[:WordEnd(text, 0)], "*[]:")
+	label := strings.TrimSuffix(word, ".")
+	if number, found := strings.CutPrefix(label, "T"); found && number != "" && mdtext.IsDigit(number[0]) && len(strings.TrimLeft(number, "0123456789")) <= 1 {
+		return label
+	}
+	if label != "" && mdtext.IsDigit(label[0]) && strings.Contains(word, ".") && strings.Trim(label, "0123456789.") == "" {
+		return label
+	}
+	return ""
+}
+
+// Meta is what a task's text says about it.
+type Meta struct {
+	Tags     []string
+	Owner    string
+	Due      string
+	Priority string
+	Labels   []string // the names by which other tasks can need it
+	Needs    []string
+}
+
+// Of reads a text's fields by what they mean.
+func Of(text string) Meta {
+	var meta Meta
+	if label := Number(text); label != "" {
+		meta.Labels = []string{label}
+	}
+	var buffer [Usual]Field
+	for _, f := range Read(text, buffer[:0]) {
+		switch f.Kind {
+		case Tag:
+			meta.Tags = append(meta.Tags, f.Value)
+		case Owner:
+			meta.Owner = f.Value
+		case Due:
+			meta.Due = f.Value
+		case Priority:
+			meta.Priority = f.Value
+		case Label:
+			meta.Labels = append(meta.Labels, f.Value)
+		case Needs:
+			meta.Needs = append(meta.Needs, strings.FieldsFunc(f.Value, func(r rune) bool { return r == ',' })...)
+		default:
+		}
+	}
+	return meta
+}

@@ -1,0 +1,110 @@
+// Package fields reads and writes what a task's text says about it: tags, owner, dates, priority, labels and
+// dependencies. It works on one line of text, and knows no list.
+package fields
+
+import (
+	"slices"
+	"strings"
+)
+
+// Kind is what a field says. Word is any part of a text that is no field.
+type Kind uint8
+
+// The kinds of field. Those from Scheduled to Anchor, and DoneDate, are only Obsidian's.
+const (
+	Word Kind = iota
+	Tag
+	Due
+	Priority
+	Scheduled
+	Start
+	Created
+	Cancelled
+	Anchor
+	Owner
+	Label
+	Needs
+	DoneDate
+)
+
+// A definition says how one kind of field is spelled, and what it is to its task.
+type definition struct {
+	prefix string // as in "due:" and "#"
+	emoji  string // Obsidian Tasks' signs, of which the first is written
+	valid  func(value string) bool
+	// bookkeeping comes and goes while a task keeps its id.
+	bookkeeping bool
+	// last ranks the fields that end a line. A new field goes ahead of those that rank higher.
+	last int
+}
+
+// Obsidian Tasks reads its signs back from the end of the line, and Obsidian wants a block id at the very end.
+const (
+	ownerLast = iota + 1
+	emojiLast
+	anchorLast
+)
+
+var table = [...]definition{
+	Tag:       {prefix: "#"},
+	Due:       {prefix: "due:", emoji: "📅📆🗓", valid: isDate},
+	Priority:  {prefix: "priority:", valid: isLabel},
+	Scheduled: {emoji: "⏳", valid: isDate},
+	Start:     {emoji: "🛫", valid: isDate},
+	Created:   {emoji: "➕", valid: isDate},
+	Cancelled: {emoji: "❌", valid: isDate},
+	Anchor:    {prefix: "^", last: anchorLast},
+	Owner:     {prefix: "@", bookkeeping: true, last: ownerLast},
+	Label:     {prefix: "id:", emoji: "🆔", valid: isLabel, bookkeeping: true},
+	Needs:     {prefix: "needs:", emoji: "⛔", valid: isLabels, bookkeeping: true},
+	DoneDate:  {emoji: "✅", valid: isDate, bookkeeping: true},
+}
+
+// priorities are Obsidian Tasks' signs that stand without a value.
+var priorities = map[rune]string{'🔺': "highest", '⏫': "high", '🔼': "medium", '🔽': "low", '⏬': "lowest"}
+
+func isLabel(value string) bool  { return IsName(value, ".") }
+func isLabels(value string) bool { return IsName(value, ".,") }
+
+func isDate(value string) bool {
+	return isLabel(value) && '0' <= value[0] && value[0] <= '9' && strings.Count(value, "-") == 2
+}
+
+// kindWhere is the first kind whose definition passes a test, or Word.
+func kindWhere(test func(*definition) bool) Kind {
+	for kind := Tag; int(kind) < len(table); kind++ {
+		if test(&table[kind]) {
+			return kind
+		}
+	}
+	return Word
+}
+
+// Style is one of the two ways to spell a field.
+type Style bool
+
+// Plain is "due:2027-01-15", and Obsidian "📅 2027-01-15".
+const (
+	Plain    Style = false
+	Obsidian Style = true
+)
+
+// StyleOf is Obsidian where a text has a field of one of the kinds in that spelling.
+func StyleOf(text string, kinds ...Kind) Style {
+	return Style(slices.ContainsFunc(Read(text, nil), func(f Field) bool {
+		return slices.Contains(kinds, f.Kind) && startsWithEmoji(text[f.Start:])
+	}))
+}
+
+// Spell writes a field. A value that the style has no spelling for gets the other's.
+func (s Style) Spell(kind Kind, value string) string {
+	for sign, priority := range priorities {
+		if s == Obsidian && kind == Priority && priority == value {
+			return string(sign)
+		}
+	}
+	if signs := []rune(table[kind].emoji); len(signs) > 0 && (s == Obsidian || table[kind].prefix == "") {
+		return string(signs[0]) + " " + value
+	}
+	return table[kind].prefix + value
+}

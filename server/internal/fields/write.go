@@ -1,0 +1,91 @@
+package fields
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Title is a text without its bookkeeping.
+func Title(text string) string { return Without(text, Field.IsBookkeeping) }
+
+// Words is a text without any field.
+func Words(text string) string { return Without(text, func(f Field) bool { return f.Kind != Word }) }
+
+// Without takes some fields out of a text, each with the space before it.
+func Without(text string, unwanted func(Field) bool) string {
+	var kept strings.Builder
+	end := 0
+	for _, f := range Read(text, nil) {
+		if !unwanted(f) {
+			kept.WriteString(text[end:f.End])
+		}
+		end = f.End
+	}
+	return strings.TrimSpace(kept.String())
+}
+
+// With puts a spelled field in the place of a text's last of that kind, or adds it. With "", all of the kind go.
+func With(text string, kind Kind, spelled string) string {
+	if spelled == "" {
+		return Without(text, func(f Field) bool { return f.Kind == kind })
+	}
+	for _, f := range slices.Backward(Read(text, nil)) {
+		if f.Kind == kind {
+			// Of several names the last is the owner, and the others are the author's.
+			return Without(text[:f.Start]+spelled+text[f.End:], func(other Field) bool {
+				return other.Kind == kind && other.Start < f.Start && kind != Owner
+			})
+		}
+	}
+	return Add(text, spelled)
+}
+
+// Add puts a spelled field at the end of a text, ahead of what has to stay last.
+func Add(text, spelled string) string {
+	at, rank := len(text), lastness(spelled, Read(spelled, nil)[0])
+	for _, f := range slices.Backward(Read(text, nil)) {
+		// The first field stays first: a leading ✅ is also a plain task's status.
+		if f.Kind == Word || f.Start == 0 && f.Kind != Anchor {
+			break
+		}
+		if lastness(text, f) > rank {
+			at = f.Start
+		}
+	}
+	return strings.TrimSpace(strings.TrimRightFunc(text[:at], unicode.IsSpace) + " " + spelled + " " + text[at:])
+}
+
+func lastness(text string, f Field) int {
+	if startsWithEmoji(text[f.Start:]) {
+		return emojiLast
+	}
+	return table[f.Kind].last
+}
+
+func startsWithEmoji(field string) bool { return field[0] >= utf8.RuneSelf }
+
+// Trailing is a field that follows a text's last word.
+type Trailing struct {
+	Name string // equal for two values of one field, and of no other meaning
+	Text string // as written, with the space before it
+}
+
+// Cut splits a text into its words and the fields that follow them.
+func Cut(text string) (words string, trailing []Trailing) {
+	found := Read(text, nil)
+	end := len(text)
+	for i := len(found) - 1; i > 0 && found[i].Kind != Word; i-- {
+		f := found[i]
+		name := strconv.Itoa(int(f.Kind))
+		if f.Kind == Tag {
+			name += f.Value
+		}
+		end = found[i-1].End
+		trailing = append(trailing, Trailing{name, text[end:f.End]})
+	}
+	slices.Reverse(trailing)
+	return text[:end], trailing
+}

@@ -1,0 +1,153 @@
+package mdtext
+
+import (
+	"bytes"
+	"fmt"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+var (
+	blockRunKey = parser.NewContextKey()
+
+	blockParser = sync.OnceValue(func() parser.Parser {
+		return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized[parser.BlockParser](containerParser{parser.NewListItemParser()}, 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized[parser.BlockParser](containerParser{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized(parser.NewHTMLBlockParser(), 900),
+			util.Prioritized[parser.BlockParser](commentParser{}, 950),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		))
+	})
+)
+
+// MaxDepth bounds the nesting of lists, and of block quotes.
+const MaxDepth = 100
+
+// TooDeep is the one fault that ParseBlocks finds.
+type TooDeep struct{ Line int }
+
+func (e TooDeep) Error() string {
+	return fmt.Sprintf("Line %d is past the limit of %d levels of nesting. Indent it less.", e.Line, MaxDepth)
+}
+
+// blockRun is what our own block parsers share during one parse.
+type blockRun struct {
+	rest    []byte // the file from the parsed part to its end
+	tooDeep int    // offset of the first block past MaxDepth, or -1
+}
+
+// ParseBlocks gives the block structure of src[from:to], with offsets counted from from.
+func ParseBlocks(src []byte, from, to int) (ast.Node, error) {
+	part := src[from:to]
+	if bytes.IndexByte(part, '\r') >= 0 {
+		// goldmark misses an empty item before CRLF; a space means the same as the CR and keeps the offsets.
+		part = bytes.ReplaceAll(part, []byte("\r"), []byte(" "))
+	}
+	run := &blockRun{rest: src[from:], tooDeep: -1}
+	context := parser.NewContext()
+	context.Set(blockRunKey, run)
+	root := blockParser().Parse(part, parser.WithContext(context))
+	if run.tooDeep >= 0 {
+		return nil, TooDeep{LineNumber(src, from+run.tooDeep)}
+	}
+	return root, nil
+}
+
+func runOf(context parser.Context) *blockRun {
+	run, _ := context.Get(blockRunKey).(*blockRun)
+	return run
+}
+
+// containerParser wraps the parser of list items or block quotes. It bounds
+// their nesting, whose cost grows faster than the input.
+type containerParser struct{ parser.BlockParser }
+
+func (p containerParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	node, state := p.BlockParser.Open(parent, reader, context)
+	if node == nil {
+		return nil, state
+	}
+	depth := 1
+	for outer := parent; outer != nil; outer = outer.Parent() {
+		if outer.Kind() == node.Kind() {
+			depth++
+		}
+	}
+	if depth > MaxDepth {
+		if run := runOf(context); run.tooDeep < 0 {
+			_, position := reader.Position()
+			run.tooDeep = position.Start
+		}
+		return node, parser.NoChildren
+	}
+	expandTabs(reader)
+	return node, state
+}
+
+func (p containerParser) Continue(node ast.Node, reader text.Reader, context parser.Context) parser.State {
+	state := p.BlockParser.Continue(node, reader, context)
+	if state&parser.Continue != 0 {
+		expandTabs(reader)
+	}
+	return state
+}
+
+// expandTabs turns a short indent with a tab into padding, since goldmark finds a list marker only after spaces.
+func expandTabs(reader text.Reader) {
+	line, _ := reader.PeekLine()
+	if bytes.IndexByte(line[:min(len(line), TabStop)], '\t') < 0 {
+		return
+	}
+	if columns, length := util.IndentWidth(line, reader.LineOffset()); columns < TabStop && bytes.IndexByte(line[:length], '\t') >= 0 {
+		reader.AdvanceAndSetPadding(length, columns)
+	}
+}
+
+const CommentFence = "%%"
+
+// commentParser reads Obsidian's %% blocks as HTML comments. A %% that nothing closes is text.
+type commentParser struct{}
+
+func (commentParser) Trigger() []byte { return []byte{'%'} }
+
+func (commentParser) Open(_ ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	line, segment := reader.PeekLine()
+	opens := bytes.HasPrefix(line[context.BlockOffset():], []byte(CommentFence)) && bytes.Count(line, []byte(CommentFence))%2 == 1
+	if !opens || !bytes.Contains(runOf(context).rest[segment.Stop:], []byte(CommentFence)) {
+		return nil, parser.NoChildren
+	}
+	reader.AdvanceToEOL()
+	return ast.NewHTMLBlock(ast.HTMLBlockKind2), parser.NoChildren
+}
+
+func (commentParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	line, _ := reader.PeekLine()
+	reader.AdvanceToEOL()
+	if bytes.Contains(line, []byte(CommentFence)) {
+		return parser.Close
+	}
+	return parser.Continue | parser.NoChildren
+}
+
+func (commentParser) Close(ast.Node, text.Reader, parser.Context) {}
+func (commentParser) CanInterruptParagraph() bool                 { return true }
+func (commentParser) CanAcceptIndentedLine() bool                 { return false }
+
+// BlockStart is an offset in the first line of a block.
+func BlockStart(node ast.Node) int {
+	if paragraph, ok := node.(*ast.Paragraph); ok {
+		return paragraph.Source()[0].Start
+	}
+	return node.Pos()
+}

@@ -1,0 +1,173 @@
+package todo
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
+)
+
+// Revision is what to change about a task. Empty and nil fields leave that part alone.
+type Revision struct {
+	Name   string
+	Note   string // appended
+	Status string // open, doing or done
+	Owner  *string
+	Needs  *[]string // keywords; they replace the task's dependencies
+	Place  Place
+}
+
+// Revise makes all the changes of a revision, or none.
+func (d *Doc) Revise(t Task, r Revision) (Change, error) {
+	if r == (Revision{}) {
+		return Change{}, Refuse("Nothing to change was given. Give a name, note, status, owner, needs, section, parent or before.")
+	}
+	// Keywords mean the tasks as the caller saw them, so they are resolved before anything changes.
+	to, err := d.resolve(r.Place)
+	if err != nil {
+		return Change{}, err
+	}
+	w, index := d.draft(), t.index
+	if err := w.revise(index, r); err != nil {
+		return Change{}, err
+	}
+	if r.Place != (Place{}) {
+		if index, err = w.move(w.doc.Task(index), to); err != nil {
+			return Change{}, err
+		}
+		// A plain task's status comes from its section.
+		if err := w.revise(index, Revision{Status: r.Status}); err != nil {
+			return Change{}, err
+		}
+	}
+	change := w.finish(index)
+	if r.Needs != nil || r.Name != "" || r.Place != (Place{}) {
+		if err := refuseNewCycle(d, change.After, change.Tasks); err != nil {
+			return Change{}, err
+		}
+	}
+	return change, nil
+}
+
+func (w *draft) revise(index int, r Revision) error {
+	task := func() Task { return w.doc.Task(index) }
+	status, text := task().Status(), task().text()
+	var err error
+	if r.Status != "" {
+		if status, err = ParseStatus(r.Status); err != nil {
+			return err
+		}
+	}
+	if r.Name != "" {
+		if text, err = task().renamed(r.Name); err != nil {
+			return err
+		}
+		// Tags and dates go with the old text, which the caller may not have thought of.
+		if old := task().Title(); !strings.Contains(fields.Title(text), old) {
+			const shownBytes = 300
+			w.remarks = append(w.remarks, fmt.Sprintf("The name replaced all of %q.", mdtext.Shorten(old, shownBytes)))
+		}
+	}
+	if r.Needs != nil {
+		if text, err = w.withNeeds(task(), text, *r.Needs); err != nil {
+			return err
+		}
+	}
+	if r.Owner != nil {
+		if text, err = withOwner(text, *r.Owner); err != nil {
+			return err
+		}
+	}
+	if err := w.reword(map[int]string{index: text}); err != nil {
+		return err
+	}
+	// This also keeps a plain task done whose new name is not struck through.
+	if task().Status() != status {
+		if err := w.setStatus(task(), status); err != nil {
+			return err
+		}
+	}
+	return w.note(task(), r.Note)
+}
+
+// reword gives tasks, by index, new texts.
+func (w *draft) reword(texts map[int]string) error {
+	p := plan{changed: map[int]shape{}}
+	for index, text := range texts {
+		t := w.doc.Task(index)
+		if text == t.text() {
+			continue
+		}
+		if err := checkInput("task's text", text); err != nil {
+			return err
+		}
+		span, want := t.Span(), t.shape()
+		// A plain task's first word is known to open no block, however it looks.
+		if want.text = text; !t.Boxed() && text[:fields.WordEnd(text, 0)] != t.text()[:fields.WordEnd(t.text(), 0)] {
+			want.text = mdtext.EscapeLine(text)
+		}
+		edit := Edit{Start: span.Text, End: span.TextEnd, Text: want.text}
+		if t.text() == "" {
+			edit.Text = " " + edit.Text
+		}
+		p.edits, p.changed[index] = append(p.edits, mdtext.Narrow(w.doc.src, edit)), want
+	}
+	if len(p.edits) == 0 {
+		return nil
+	}
+	slices.SortFunc(p.edits, func(a, b Edit) int { return a.Start - b.Start })
+	return w.try(p)
+}
+
+// renamed keeps the owner, labels and dependencies of the old text, unless the name brings its own.
+func (t Task) renamed(name string) (string, error) {
+	old := t.text()
+	name, err := cleanName(name)
+	if err != nil {
+		return "", err
+	}
+	if t.isNumbered() && fields.Number(name) == "" {
+		name = old[:fields.WordEnd(old, 0)] + " " + name
+	}
+	given, found := fields.Read(name, nil), fields.Read(old, nil)
+	for _, kind := range []fields.Kind{fields.Label, fields.Needs, fields.DoneDate, fields.Owner, fields.Anchor} {
+		ofKind := func(f fields.Field) bool { return f.Kind == kind }
+		var words []string
+		for _, f := range found {
+			if ofKind(f) {
+				words = append(words, old[f.Start:f.End])
+			}
+		}
+		switch {
+		case len(words) == 0 || slices.ContainsFunc(given, ofKind):
+		case kind == fields.Anchor:
+			name += " " + words[0]
+		default:
+			name = fields.With(name, kind, strings.Join(words, " "))
+		}
+	}
+	return name, nil
+}
+
+// isNumbered tells a label from the number in "1.5 GB upload limit", which no other task needs or resembles.
+func (t Task) isNumbered() bool {
+	text := t.text()
+	label := fields.Number(text)
+	return label != "" && (!mdtext.IsDigit(label[0]) || !strings.HasPrefix(text, label+" ") || t.doc.neededLabels()[label] ||
+		some(t.doc.flagged(hasLabel), func(other Task) bool { return other != t && fields.Number(other.text()) != "" }))
+}
+
+func withOwner(text, owner string) (string, error) {
+	owner, err := cleanOwner(owner)
+	switch {
+	case err != nil:
+		return "", err
+	case mdtext.Fold(owner) == mdtext.Fold(fields.Of(text).Owner):
+		return text, nil
+	case owner != "":
+		owner = "@" + owner
+	}
+	return fields.With(text, fields.Owner, owner), nil
+}

@@ -1,0 +1,259 @@
+package todo
+
+import (
+	"bytes"
+	"slices"
+	"unicode"
+
+	"ticklist/server/internal/mdtext"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+// chunkBytes keeps goldmark's tree, which is ten times the size of its text, small.
+const chunkBytes = 32 << 10
+
+// scan finds the structure of src[from:to], which starts on the given line.
+func scan(src []byte, from, to, line int) (structure, error) {
+	return scanInChunks(src, from, to, line, chunkBytes)
+}
+
+func scanInChunks(src []byte, from, to, line, chunkBytes int) (structure, error) {
+	s := scanner{src: src}
+	resume := anchor{position: position{int32(from), int32(line)}}
+	for size := chunkBytes; ; {
+		s.base, s.counted = resume.offset(), resume.position
+		end := to
+		if s.base+size < to {
+			end = mdtext.LineEnd(src, s.base+size)
+		}
+		root, err := mdtext.ParseBlocks(src, s.base, end)
+		if err != nil {
+			return structure{}, Refuse("%s", err)
+		}
+		s.children(root, end, nesting{parent: -1, top: true})
+		s.rejoin(resume)
+		if end >= to {
+			return s.structure, nil
+		}
+		// The last block may go on in the next chunk, so it is read again.
+		if last := s.lastBlock(root, resume); last.start > resume.start {
+			resume, size = last, chunkBytes
+		} else {
+			size *= 4
+		}
+		s.structure = s.before(resume.offset())
+		if s.base == from {
+			s.items = slices.Grow(s.items, len(s.items)*((to-from)/(end-from)))
+		}
+	}
+}
+
+// lastBlock is where a chunk's last top-level block, or item of a top-level list, starts.
+func (s *scanner) lastBlock(root ast.Node, chunk anchor) anchor {
+	node := root.LastChild()
+	if node == nil {
+		return chunk
+	}
+	if node.Kind() == ast.KindList {
+		node = node.LastChild()
+	}
+	start := mdtext.LineStart(s.src, s.base+mdtext.BlockStart(node))
+	if i := s.itemsBefore(start); i < len(s.items) && s.items[i].offset() == start {
+		return s.items[i].anchor()
+	}
+	return anchor{position: position{int32(start), chunk.line + int32(mdtext.CountLines(s.src[s.base:start]))}}
+}
+
+// scanner turns goldmark's blocks into a structure.
+type scanner struct {
+	structure
+	src     []byte
+	base    int      // what goldmark's offsets are counted from
+	counted position // the last line whose number is known
+}
+
+// nesting is what surrounds a block.
+type nesting struct {
+	parent   int // the nearest task, or -1
+	depth    uint8
+	quotes   uint8
+	underBox bool
+	top      bool
+}
+
+// position gives the line that holds offset. Lines are asked for in file order.
+func (s *scanner) position(offset int) position {
+	start := max(mdtext.LineStart(s.src, offset), s.counted.offset())
+	s.counted = position{int32(start), s.counted.line + int32(mdtext.CountLines(s.src[s.counted.start:start]))}
+	return s.counted
+}
+
+// endOf is where the block after node starts; goldmark records no ends.
+func (s *scanner) endOf(node ast.Node, limit int) int {
+	if next := node.NextSibling(); next != nil {
+		return mdtext.LineStart(s.src, s.base+mdtext.BlockStart(next))
+	}
+	return limit
+}
+
+func (s *scanner) children(parent ast.Node, limit int, in nesting) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		end := s.endOf(node, limit)
+		switch block := node.(type) {
+		case *ast.List:
+			joined := false
+			for entry := block.FirstChild(); entry != nil; entry = entry.NextSibling() {
+				joined = s.listItem(entry, s.endOf(entry, end), in, joined)
+			}
+		case *ast.Blockquote:
+			quoted := in
+			quoted.quotes++
+			quoted.top = false
+			s.children(block, end, quoted)
+		case *ast.Heading:
+			if in.top {
+				s.heading(block)
+			}
+			s.inspectProse(block, block.Source(), in)
+		case *ast.Paragraph:
+			s.inspectProse(block, block.Source(), in)
+		default:
+			s.inspectVerbatim(node, end)
+		}
+	}
+}
+
+// listItem reads one list item with all that it holds, and reports whether it is a task.
+func (s *scanner) listItem(node ast.Node, limit int, in nesting, joined bool) bool {
+	marker := s.base + node.Pos()
+	it, isTask := s.firstLine(node, marker, in.underBox)
+	inner := in
+	inner.top = false
+	if !isTask {
+		s.children(node, limit, inner)
+		return false
+	}
+	index := len(s.items)
+	it.length = int32(mdtext.SkipBlanksBack(s.src, limit, mdtext.LineEnd(s.src, marker), int(in.quotes))) - it.start
+	it.depth, it.quotes = in.depth, in.quotes
+	if in.parent >= 0 {
+		it.parent = int32(index - in.parent)
+	}
+	if in.top {
+		it.flags |= isAnchor
+	}
+	if joined {
+		it.flags |= isJoined
+	}
+	s.items = append(s.items, it)
+
+	inner.parent, inner.depth, inner.underBox = index, in.depth+1, in.underBox || it.mark != noBox
+	s.children(node, limit, inner)
+	s.items[index].descendants = int32(len(s.items) - index - 1)
+	return true
+}
+
+// firstLine reads the box and text of a list item, if it is a task.
+func (s *scanner) firstLine(node ast.Node, marker int, underBox bool) (item, bool) {
+	first := node.FirstChild()
+	if first == nil || first.Kind() != ast.KindParagraph && first.Kind() != ast.KindHeading {
+		return item{}, false
+	}
+	content, end := s.base+mdtext.BlockStart(first), mdtext.LineEnd(s.src, marker)
+	if content >= end {
+		return item{}, false
+	}
+	inside, boxLength := mdtext.ReadBox(s.src[content:end])
+	box := mark(inside)
+	if box == noBox && resemblesTask(s.src[content:end]) {
+		s.notice(content, malformedBox)
+	}
+	if box == noBox && underBox {
+		return item{}, false
+	}
+	padded := bytes.TrimRightFunc(s.src[content+boxLength:end], unicode.IsSpace)
+	words := bytes.TrimLeftFunc(padded, unicode.IsSpace)
+	textEnd := content + boxLength + len(padded)
+
+	it := item{position: s.position(marker), mark: box}
+	it.marker, it.content = int32(marker)-it.start, int32(content)-it.start
+	it.text, it.textEnd = int32(textEnd-len(words))-it.start, int32(textEnd)-it.start
+	it.key, it.flags = digest(util.BytesToReadOnlyString(words))
+	if box == noBox && looksFinished(util.BytesToReadOnlyString(words)) {
+		it.flags |= isStruck
+	}
+	return it, box != noBox || len(words) > 0
+}
+
+func (s *scanner) heading(node *ast.Heading) {
+	h := heading{position: s.position(s.base + node.Pos()), level: uint8(node.Level), setext: node.HeadingKind == ast.HeadingKindSetext}
+	end := mdtext.LineEnd(s.src, h.offset())
+	if lines := node.Source(); len(lines) > 0 {
+		title, titleEnd := s.base+lines[0].Start, s.base+lines[len(lines)-1].Stop
+		h.title, h.titleEnd = int32(title)-h.start, int32(titleEnd)-h.start
+		h.done = meansDone(string(s.src[title:titleEnd]))
+		if h.setext {
+			end = mdtext.LineEnd(s.src, mdtext.LineEnd(s.src, s.base+lines[len(lines)-1].Start))
+		}
+	}
+	h.length = int32(end) - h.start
+	s.headings = append(s.headings, h)
+}
+
+func (s *scanner) notice(offset int, kind lineFaultKind) {
+	s.lineFaults = append(s.lineFaults, lineFault{s.position(offset), kind})
+}
+
+func (s *scanner) inspectProse(node ast.Node, lines []text.Segment, in nesting) {
+	if node.PreviousSibling() == nil && node.Parent().Kind() == ast.KindListItem && len(lines) > 0 &&
+		mdtext.LineStart(s.src, s.base+lines[0].Start) <= s.base+node.Parent().Pos() {
+		lines = lines[1:]
+	}
+	for _, segment := range lines {
+		start := s.base + segment.Start
+		line := s.src[start : s.base+segment.Stop]
+		switch {
+		case bytes.HasPrefix(line, []byte("<<<<<<<")) && mdtext.LineStart(s.src, start) == start:
+			s.notice(start, conflictMarker)
+		case resemblesTask(line) || !in.underBox && hasFalseBullet(line):
+			s.notice(start, strayBox)
+		case resemblesHeading(line) && mdtext.LineStart(s.src, start) == start:
+			s.notice(start, crampedHeading)
+		}
+	}
+}
+
+// inspectVerbatim notices task lines that code or HTML swallowed by what looks like accident.
+func (s *scanner) inspectVerbatim(node ast.Node, end int) {
+	start := s.base + node.Pos()
+	block := bytes.TrimRight(s.src[start:end], "> \t\r\n")
+	kind := neverClosed
+	switch node := node.(type) {
+	case *ast.CodeBlock:
+		if node.CodeBlockKind == ast.CodeBlockKindIndented {
+			kind = indentedAsCode
+		} else if bytes.HasSuffix(block, block[:min(len(block), len("```"))]) {
+			return
+		}
+	case *ast.HTMLBlock:
+		if node.HTMLBlockKind == ast.HTMLBlockKind6 || node.HTMLBlockKind == ast.HTMLBlockKind7 {
+			kind = insideHTML
+		} else if !bytes.HasPrefix(block, []byte("<!--")) || bytes.Contains(s.src[start:end], []byte("-->")) {
+			return
+		}
+	}
+	at := start
+	for line := range bytes.Lines(block) {
+		if resemblesTask(line) || kind == insideHTML && resemblesHeading(line) {
+			if kind == neverClosed {
+				at = start
+			}
+			s.notice(at, kind)
+			return
+		}
+		at += len(line)
+	}
+}

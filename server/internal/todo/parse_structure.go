@@ -1,0 +1,167 @@
+package todo
+
+import (
+	"slices"
+)
+
+// structure is all that a parse finds, in file order. It holds no pointers, so
+// a copy for the next version of a large list is cheap and costs the collector nothing.
+type structure struct {
+	items      []item
+	headings   []heading
+	lineFaults []lineFault
+}
+
+// position is the start of a line.
+type position struct{ start, line int32 }
+
+func (p position) offset() int { return int(p.start) }
+
+func (p *position) shift(by position) {
+	p.start += by.start
+	p.line += by.line
+}
+
+// item is a task.
+type item struct {
+	position
+	length int32 // to the end of its last line, subtasks included
+
+	// Offsets in its first line. content is where the box is, or else the text.
+	marker, content, text, textEnd int32
+
+	parent      int32 // how many items back, or 0
+	descendants int32
+	key         uint32 // see identity
+	mark        mark
+	depth       uint8
+	quotes      uint8 // block quotes around it
+	flags       itemFlags
+}
+
+type itemFlags uint8
+
+const (
+	isAnchor itemFlags = 1 << iota // in no other block, so a parse can start at its line
+	isJoined                       // the list item just above it is a task too
+	isStruck
+	hasNeeds
+	hasLabel
+)
+
+type heading struct {
+	position
+	length          int32 // to the end of its last line
+	title, titleEnd int32 // offsets from start
+	level           uint8
+	setext          bool
+	done            bool // its own title says that its tasks are done
+}
+
+func (h heading) end() int { return int(h.start + h.length) }
+
+// lineFault is a line that the list's author should be told about.
+type lineFault struct {
+	position
+	kind lineFaultKind
+}
+
+type lineFaultKind uint8
+
+const (
+	conflictMarker lineFaultKind = iota
+	malformedBox
+	strayBox
+	indentedAsCode
+	crampedHeading
+	insideHTML
+	neverClosed
+)
+
+// countBefore is how many entries start before offset.
+func countBefore[T interface{ offset() int }](entries []T, offset int) int {
+	n, _ := slices.BinarySearchFunc(entries, offset, func(entry T, offset int) int { return entry.offset() - offset })
+	return n
+}
+
+func (s structure) itemsBefore(offset int) int { return countBefore(s.items, offset) }
+
+func (s structure) before(offset int) structure {
+	return structure{s.items[:s.itemsBefore(offset)], s.headings[:countBefore(s.headings, offset)], s.lineFaults[:countBefore(s.lineFaults, offset)]}
+}
+
+func (s structure) from(offset int) structure {
+	head := s.before(offset)
+	return structure{s.items[len(head.items):], s.headings[len(head.headings):], s.lineFaults[len(head.lineFaults):]}
+}
+
+// anchor is a line at which a parse can start afresh: a top-level task or # heading.
+type anchor struct {
+	position
+	joined bool // the one fact about an anchor that depends on the lines above it
+}
+
+func (it item) anchor() anchor { return anchor{it.position, it.flags&isJoined != 0} }
+
+// anchorBefore is the last anchor that starts before offset.
+func (s structure) anchorBefore(offset int) (found anchor, ok bool) {
+	head := s.before(offset)
+	for _, h := range slices.Backward(head.headings) {
+		if !h.setext {
+			found, ok = anchor{position: h.position}, true
+			break
+		}
+	}
+	for i := len(head.items) - 1; i >= 0 && head.items[i].start >= found.start; i-- {
+		if head.items[i].flags&isAnchor != 0 {
+			return head.items[i].anchor(), true
+		}
+	}
+	return found, ok
+}
+
+// anchorFrom is the first anchor that starts at or after offset.
+func (s structure) anchorFrom(offset int) (found anchor, ok bool) {
+	tail := s.from(offset)
+	for _, h := range tail.headings {
+		if !h.setext {
+			found, ok = anchor{position: h.position}, true
+			break
+		}
+	}
+	for i := 0; i < len(tail.items) && (!ok || tail.items[i].start < found.start); i++ {
+		if tail.items[i].flags&isAnchor != 0 {
+			return tail.items[i].anchor(), true
+		}
+	}
+	return found, ok
+}
+
+// rejoin restores what the task at an anchor knows of the lines above it.
+func (s structure) rejoin(at anchor) {
+	if i := s.itemsBefore(at.offset()); i < len(s.items) && s.items[i].start == at.start {
+		s.items[i].flags &^= isJoined
+		if at.joined {
+			s.items[i].flags |= isJoined
+		}
+	}
+}
+
+// splice joins three parts into a new structure, moving the last by a distance.
+func splice(head, middle, tail structure, by position) structure {
+	s := structure{
+		slices.Concat(head.items, middle.items, tail.items),
+		slices.Concat(head.headings, middle.headings, tail.headings),
+		slices.Concat(head.lineFaults, middle.lineFaults, tail.lineFaults),
+	}
+	for i := len(s.items) - len(tail.items); i < len(s.items); i++ {
+		s.items[i].shift(by)
+	}
+	for i := len(s.headings) - len(tail.headings); i < len(s.headings); i++ {
+		s.headings[i].shift(by)
+	}
+	for i := len(s.lineFaults) - len(tail.lineFaults); i < len(s.lineFaults); i++ {
+		s.lineFaults[i].shift(by)
+	}
+	return s
+}

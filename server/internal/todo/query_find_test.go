@@ -1,0 +1,207 @@
+package todo
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestKeywordSteps(t *testing.T) {
+	d := parse(t, "- [ ] Fix login\n- [ ] Fix login loop\n- [ ] Store id:db\n- [ ] db backups\n- [ ] Café Straße\n- [/] Ship it @bo\n- [ ] Ship it now\n- [ ] T012 Lint\n- [ ] After T012\n")
+	for keyword, line := range map[string]int{
+		d.Task(1).ID(): 2, strings.ToUpper(d.Task(1).ID()): 2, "fix login": 1, " FIX  LOGIN ": 1, "loop": 2, "db": 3, "id:db": 3,
+		"cafe\u0301 strasse": 5, "ship it": 6, "ship it @bo": 6, "t012": 8,
+	} {
+		if got := find(t, d, keyword).Line(); got != line {
+			t.Errorf("%q found line %d, want %d", keyword, got, line)
+		}
+	}
+}
+
+func TestADoubtfulKeywordIsRefusedWithCandidates(t *testing.T) {
+	d := parse(t, "- [ ] Fix login\n- [ ] Fix logout\n- [ ] Same\n- [ ] Same\n- [x] Old\n")
+	for keyword, lines := range map[string][]int{
+		"fix": {1, 2}, "same": {3, 4}, "repair the login": {1}, "llogout": {2}, "": {1, 2, 3, 4}, "zzz": {1, 2, 3, 4}, d.Task(2).ID()[:idLength]: {3, 4},
+	} {
+		_, err := d.Find(keyword)
+		refusal, ok := errors.AsType[*Refusal](err)
+		if !ok {
+			t.Fatalf("%q: got %v, want a refusal", keyword, err)
+		}
+		var got []int
+		for _, candidate := range refusal.Candidates {
+			got = append(got, candidate.Line())
+		}
+		if !slices.Equal(got, lines) {
+			t.Errorf("%q offers lines %v, want %v", keyword, got, lines)
+		}
+	}
+}
+
+func TestBookkeepingNamesATaskOnlyWhenSpelledOut(t *testing.T) {
+	d := parse(t, "- [ ] Write migration id:write-migration\n- [ ] Deploy needs:write-migration,gone @claude\n"+
+		"- [ ] Ask Claude\n- [ ] Renamed 🆔 old-name ⛔ backups\n")
+	for keyword, line := range map[string]int{"migration": 1, "claude": 3, "@claude": 2, "deploy needs:write-migration": 2, "🆔 old-name": 4} {
+		if got := find(t, d, keyword).Line(); got != line {
+			t.Errorf("%q found line %d, want %d", keyword, got, line)
+		}
+	}
+	for _, keyword := range []string{"gone", "needs", "old", "backups", "id:write", "@cl"} {
+		if task, err := d.Find(keyword); err == nil {
+			t.Errorf("%q found %q", keyword, task.Text())
+		}
+	}
+}
+
+// Journals and agents' notes hold these, so they may never change.
+func TestIDsAreFixed(t *testing.T) {
+	d := parse(t, "- [ ] Fix login\n- [ ] Café\n# A\n- [ ] Twin\n- [ ] Twin\n")
+	var got []string
+	for task := range d.Tasks() {
+		got = append(got, task.ID())
+	}
+	if want := "vkcqktf cbqnwff bjbmvcgxmgt bjbmvcgmfdx"; strings.Join(got, " ") != want {
+		t.Errorf("got %q, want %q", strings.Join(got, " "), want)
+	}
+}
+
+func TestAnIDSurvivesEverythingButARename(t *testing.T) {
+	id := parse(t, "- [ ] Fix login #auth").Task(0).ID()
+	for _, src := range []string{
+		"- Fix login #auth", "- [x] Fix login #auth ✅ 2026-12-01", "- [/] Fix login #auth id:x needs:y @bo\n  a note",
+		"# Later\n- [ ] Other\n  1. [ ] Fix  login #auth\r\n",
+	} {
+		if d := parse(t, src); d.Task(d.Len()-1).ID() != id {
+			t.Errorf("%q has another id", src)
+		}
+	}
+	if _, err := parse(t, "- [ ] Fix logout #auth\n- [ ] See "+id).Find(id); err == nil {
+		t.Error("a stale id found a task")
+	}
+}
+
+func TestAStaleTwinIDFindsNoOtherTwin(t *testing.T) {
+	sections := func(n int) (src string) {
+		for i := range n {
+			src += fmt.Sprintf("# S%d\n- [ ] Test\n", i)
+		}
+		return src
+	}
+	for _, src := range []string{strings.Repeat("- [ ] Test\n", 2), strings.Repeat("- [ ] Test\n", 40), sections(2), sections(17), sections(40)} {
+		d := parse(t, src)
+		for gone := range d.Tasks() {
+			change, err := d.Remove(gone)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for task := range d.Tasks() {
+				if find(t, d, task.ID()) != task {
+					t.Fatalf("%s does not name its own task", task.ID())
+				}
+				want := task.index
+				if task.index > gone.index {
+					want--
+				}
+				now, err := change.After.Find(task.ID())
+				if err == nil && (task == gone || now.index != want) {
+					t.Fatalf("after twin %d went, the id of %d found %d", gone.index, task.index, now.index)
+				}
+				if err != nil && task != gone && len(d.headings) > 0 {
+					t.Fatalf("twin %d lost its id when one in another section went", task.index)
+				}
+			}
+		}
+	}
+}
+
+func TestTwinsWithNotesKeepTheirIDs(t *testing.T) {
+	const staging, prod = "- [ ] Test\n  staging\n", "- [ ] Test\n  prod\n"
+	id := parse(t, staging+prod).Task(1).ID()
+	for _, src := range []string{prod + staging, prod + "- [ ] Test\n  canary\n", prod + "  later note\n" + staging, prod} {
+		if got := find(t, parse(t, src), id); got.index != 0 {
+			t.Errorf("in %q the id of prod found task %d", src, got.index)
+		}
+	}
+	if task, err := parse(t, staging+"- [ ] Test\n  canary\n").Find(id); err == nil {
+		t.Errorf("the id of a removed twin found line %d", task.Line())
+	}
+	const bare = "- [ ] Test\n"
+	for _, c := range []struct {
+		before, after string
+		was, now      int
+	}{{bare + bare, bare + prod, 1, 1}, {bare + bare, bare + prod, 0, 0}, {bare + bare, staging + prod, 1, 1}, {bare + prod, prod + bare, 0, 1}} {
+		if got := find(t, parse(t, c.after), parse(t, c.before).Task(c.was).ID()); got.index != c.now {
+			t.Errorf("%+v: found task %d", c, got.index)
+		}
+	}
+}
+
+func TestAMissingLabelIsNoPartOfAnotherTask(t *testing.T) {
+	d := parse(t, "- [ ] T002 Serve (depends on T001) with Go 1.26\n- [ ] 11.2 Other\n- [ ] 1.10 Tenth\n- [ ] Ship 3.0\n")
+	for _, keyword := range []string{"T001", "t001", "1.1", "11."} {
+		if task, err := d.Find(keyword); err == nil {
+			t.Errorf("%q found %q", keyword, task.Text())
+		}
+	}
+	for keyword, line := range map[string]int{"1.26": 1, "3.0": 4, "11.2.": 2} {
+		if got := find(t, d, keyword).Line(); got != line {
+			t.Errorf("%q found line %d, want %d", keyword, got, line)
+		}
+	}
+}
+
+func TestSelect(t *testing.T) {
+	d := parse(t, `# Plan
+- idea
+## Now
+- [ ] parent
+  - [x] finished
+  - [ ] child id:c
+    about Postgres
+- [/] started #apis #api/v2
+- [-] dropped #api-docs
+- [ ] waits needs:c
+  - [ ] inherits
+- [ ] lost needs:nothing
+- [ ] owned @bo
+- [x] closed
+  - [ ] orphan
+- beside boxes
+## Notes
+- remark
+`)
+	for filter, want := range map[Filter]string{
+		{}:                                  "parent child started dropped waits inherits lost owned orphan idea beside remark",
+		{Status: "ready"}:                   "child beside",
+		{Status: "ready", Section: "notes"}: "remark",
+		{Status: "doing"}:                   "started",
+		{Status: "done"}:                    "finished closed",
+		{Status: "open", Query: "POSTGRES"}: "child",
+		{Status: "all", Query: "ished"}:     "finished",
+		{Query: "#api"}:                     "started",
+		{Query: "@b"}:                       "",
+		{Section: "Plan > Notes"}:           "remark",
+	} {
+		tasks, err := d.Select(filter)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for task := range tasks {
+			got = append(got, strings.Fields(task.Text())[0])
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%+v: got %q, want %q", filter, got, want)
+		}
+	}
+	for _, filter := range []Filter{{Status: "soon"}, {Section: "Elsewhere"}} {
+		if _, err := d.Select(filter); err == nil {
+			t.Errorf("%+v was accepted", filter)
+		}
+	}
+	if !find(t, d, "owned").Ready("Bo") {
+		t.Error("a task is ready for its own owner")
+	}
+}

@@ -1,0 +1,102 @@
+package todo
+
+import (
+	"iter"
+	"strings"
+
+	"ticklist/server/internal/mdtext"
+)
+
+// Filter chooses tasks. Its zero value chooses all that are not done.
+type Filter struct {
+	Status  string // open, doing, done, ready or all
+	Section string // every section that matches
+	Query   string // a part of the text or the notes
+}
+
+// Select yields the tasks that pass a filter: the boxed ones in file order, then the plain ones.
+func (d *Doc) Select(f Filter) (iter.Seq[Task], error) {
+	passes, err := statusTest(f)
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := d.tasksIn(f.Section)
+	if err != nil {
+		return nil, err
+	}
+	query := mdtext.Fold(f.Query)
+	return func(yield func(Task) bool) {
+		inText, inNotes := textHolds(query), partTest(query)
+		for _, boxed := range []bool{true, false} {
+			for t := range tasks {
+				if t.Boxed() == boxed && passes(t) && (query == "" || inText(t) || inNotes(mdtext.AppendFolded(nil, t.Notes()))) && !yield(t) {
+					return
+				}
+			}
+		}
+	}, nil
+}
+
+func statusTest(f Filter) (func(Task) bool, error) {
+	switch f.Status {
+	case "":
+		return func(t Task) bool { return t.Status() != Done }, nil
+	case "all":
+		return func(Task) bool { return true }, nil
+	case "ready":
+		return func(t Task) bool { return t.ready("", f.Section != "") }, nil
+	}
+	status, err := ParseStatus(f.Status)
+	if err != nil {
+		return nil, Refuse("%q is not a status. Use open, doing, done, ready or all.", mdtext.Excerpt(f.Status))
+	}
+	return func(t Task) bool { return t.Status() == status }, nil
+}
+
+// tasksIn yields the tasks of every section that a name matches, or all tasks for no name.
+func (d *Doc) tasksIn(section string) (iter.Seq[Task], error) {
+	if strings.TrimSpace(section) == "" {
+		return d.Tasks(), nil
+	}
+	sections, err := d.findSections(section)
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(Task) bool) {
+		next := 0
+		for _, s := range sections {
+			from, to := s.taskRange()
+			for next = max(next, from); next < to; next++ {
+				if !yield(d.Task(next)) {
+					return
+				}
+			}
+		}
+	}, nil
+}
+
+func filter(tasks iter.Seq[Task], keep func(Task) bool) iter.Seq[Task] {
+	return func(yield func(Task) bool) {
+		for t := range tasks {
+			if keep(t) && !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+func first(tasks iter.Seq[Task], wanted func(Task) bool) (Task, bool) {
+	for t := range tasks {
+		if wanted(t) {
+			return t, true
+		}
+	}
+	return Task{}, false
+}
+
+func some(tasks iter.Seq[Task], wanted func(Task) bool) bool {
+	_, found := first(tasks, wanted)
+	return found
+}
+
+func notDone(t Task) bool { return t.Status() != Done }

@@ -1,0 +1,220 @@
+package todo
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/mdtext"
+)
+
+// relocate applies a patch to a list that has changed since it was made.
+func (d *Doc) relocate(p Patch) (Change, error) {
+	refusal := Refuse("The lines concerned have been changed since.")
+	lines := indexLines(d.src)
+	choices := make([][]placement, len(p.Hunks))
+	attempts := 0
+	for i, h := range p.Hunks {
+		if len(h.Old.Above.Keys) != contextLines || len(h.Old.Below.Keys) != contextLines {
+			return Change{}, refusal
+		}
+		if choices[i] = lines.place(h); len(choices[i]) == 0 {
+			return Change{}, refusal
+		}
+		attempts = max(attempts, len(choices[i]))
+	}
+	for attempt := range attempts {
+		var chosen []placement
+		for _, places := range choices {
+			chosen = append(chosen, places[min(attempt, len(places)-1)])
+		}
+		slices.SortStableFunc(chosen, func(a, b placement) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+		edits := d.editsFor(chosen)
+		if next, _, err := d.edited(edits); err == nil && d.sparedBy(chosen, edits, next) {
+			return d.patched(next, edits), nil
+		}
+	}
+	return Change{}, Refuse("Later edits build on the lines concerned.")
+}
+
+// placement is where a hunk could go: it would put lines in place of start..end.
+type placement struct {
+	Hunk
+	start, end int
+	lines      []string
+}
+
+// lineIndex is a file as its lines, with the keys of those that have content.
+type lineIndex struct {
+	starts []int // and the end of the file
+	texts  []string
+	filled []int // the lines with content
+	keys   []uint32
+}
+
+func indexLines(src []byte) lineIndex {
+	x := lineIndex{starts: []int{mdtext.BOMLength(src)}}
+	for line := range bytes.Lines(src[mdtext.BOMLength(src):]) {
+		text := strings.TrimRight(string(line), " \t\r\n")
+		if !isEmptyLine(text) {
+			x.filled, x.keys = append(x.filled, len(x.texts)), append(x.keys, lineKey(text))
+		}
+		x.texts, x.starts = append(x.texts, text), append(x.starts, x.starts[len(x.starts)-1]+len(line))
+	}
+	return x
+}
+
+// line is the number of the i-th line with content, or of a line beyond the file's edge.
+func (x lineIndex) line(i int) int {
+	switch {
+	case i < 0:
+		return -1
+	case i >= len(x.filled):
+		return len(x.texts)
+	}
+	return x.filled[i]
+}
+
+// fit scores how well keys match the lines with content from the i-th on, in a direction. Nearer lines weigh more.
+func (x lineIndex) fit(keys []uint32, i, direction int) int {
+	score := 0
+	for distance, key := range keys {
+		found := uint32(fileEdge)
+		if at := i + distance*direction; at >= 0 && at < len(x.keys) {
+			found = x.keys[at]
+		}
+		if found == key {
+			score += nearest >> distance
+		}
+	}
+	return score
+}
+
+const nearest = 1 << (contextLines - 1)
+
+// candidate is a run of lines with content, from..to, with the fit of what is around it.
+type candidate struct{ from, to, above, below int }
+
+func byFit(a, b candidate) int { return cmp.Or(b.above+b.below-a.above-a.below, b.above-a.above) }
+
+func (x lineIndex) place(h Hunk) []placement {
+	old, replacement, _ := h.differing()
+	wanted := slices.DeleteFunc(slices.Clone(old), isEmptyLine)
+	if len(wanted) == 0 {
+		return x.placeBetween(h, len(old), replacement)
+	}
+	var found []candidate
+	for i := 0; i+len(wanted) <= len(x.filled); i++ {
+		if slices.EqualFunc(wanted, x.filled[i:i+len(wanted)], func(want string, line int) bool { return strings.TrimRight(want, " \t") == x.texts[line] }) {
+			c := candidate{i, i + len(wanted), x.fit(h.Old.Above.Keys, i-1, -1), x.fit(h.Old.Below.Keys, i+len(wanted), 1)}
+			if !h.Repeated || min(c.above, c.below) >= nearest {
+				found = append(found, c)
+			}
+		}
+	}
+	slices.SortStableFunc(found, byFit)
+	if len(found) == 0 || len(found) > 1 && found[0].above+found[0].below == found[1].above+found[1].below {
+		return nil
+	}
+	// The hunk's own blank lines go with it, as far as they are still there.
+	c := found[0]
+	lead := slices.IndexFunc(old, func(line string) bool { return !isEmptyLine(line) })
+	slices.Reverse(old)
+	trail := slices.IndexFunc(old, func(line string) bool { return !isEmptyLine(line) })
+	from, to := max(x.line(c.from)-lead, x.line(c.from-1)+1), min(x.line(c.to-1)+1+trail, x.line(c.to))
+	places := []placement{{h, x.starts[from], x.starts[to], replacement}}
+	// A heading that came with the tasks stays, if others have since put theirs under it.
+	if task := slices.IndexFunc(wanted, func(line string) bool { return mdtext.MarkerLength([]byte(line)) > 0 }); task > 0 && len(replacement) == 0 {
+		places = append(places, placement{h, x.starts[x.line(c.from+task)], x.starts[x.line(c.to-1)+1], nil})
+	}
+	return places
+}
+
+// placeBetween finds the gaps in which a hunk that replaces only blank lines, or none, could go, the best first.
+func (x lineIndex) placeBetween(h Hunk, blanks int, lines []string) []placement {
+	const maxChoices = 3
+	var found []candidate
+	// Where both neighbours are gone, theirs serve.
+	for gone := 0; gone < contextLines && len(found) == 0; gone++ {
+		for i := 0; i <= len(x.filled); i++ {
+			if c := (candidate{i, i, x.fit(h.Old.Above.Keys[gone:], i-1, -1), x.fit(h.Old.Below.Keys[gone:], i, 1)}); max(c.above, c.below) >= nearest {
+				found = append(found, c)
+			}
+		}
+	}
+	slices.SortStableFunc(found, byFit)
+	var places []placement
+	for i, c := range found[:min(len(found), maxChoices)] {
+		if i+1 < len(found) && byFit(c, found[i+1]) == 0 {
+			break
+		}
+		top, bottom := x.line(c.from-1)+1, x.line(c.from)
+		at := max(bottom-max(h.Old.Below.Gap, 0)-blanks, top)
+		if c.above >= nearest {
+			at = min(top+max(h.Old.Above.Gap, 0), bottom)
+		}
+		places = append(places, placement{h, x.starts[at], x.starts[min(at+blanks, bottom)], lines})
+	}
+	return places
+}
+
+// editsFor turns sorted placements into edits. Those that touch become one, since the last line break may move.
+func (d *Doc) editsFor(places []placement) []Edit {
+	var edits []Edit
+	for i := 0; i < len(places); {
+		start, end := places[i].start, places[i].start
+		var lines []string
+		for ; i < len(places) && places[i].start == end; i++ {
+			end, lines = places[i].end, append(lines, places[i].lines...)
+		}
+		edits = append(edits, d.replaceLines(start, end, lines))
+	}
+	return edits
+}
+
+// sparedBy reports whether placed hunks do to d's tasks only what they did when they were made.
+func (d *Doc) sparedBy(places []placement, edits []Edit, next *Doc) bool {
+	notesChange := map[uint32]bool{}
+	restored := map[uint32]bool{}
+	expected := d.Len()
+	for _, p := range places {
+		notesChange[p.Old.Within], notesChange[p.New.Within] = true, true
+		expected += p.New.Tasks - p.Old.Tasks
+		// A task that goes must take all its lines along, and only those that the hunk knows.
+		if last := d.itemsBefore(p.end); p.New.Tasks == 0 && some(d.between(d.itemsBefore(p.start), last), func(t Task) bool { return t.end() > p.end }) {
+			return false
+		}
+		if p.start == p.end {
+			restored[p.New.Within] = true
+		}
+	}
+	if next.Len() != expected {
+		return false
+	}
+	i, grown := 0, 0
+	for _, e := range append(slices.Clip(edits), Edit{Start: len(d.src) + 1, End: len(d.src) + 1, Text: ""}) {
+		for ; i < d.Len() && d.Task(i).start() < e.Start; i++ {
+			t := d.Task(i)
+			twin := next.Task(next.itemsBefore(t.start() + grown))
+			if twin.index == next.Len() || twin.start() != t.start()+grown || !t.survivesAs(twin, notesChange[t.item().key]) {
+				return false
+			}
+		}
+		if start := e.Start + grown; e.Start == e.End && e.Text != "" && !restored[next.keyAround(start, start+len(e.Text))] {
+			return false
+		}
+		i, grown = max(i, d.itemsBefore(e.End)), grown+e.Growth()
+	}
+	return true
+}
+
+func (t Task) survivesAs(later Task, notesMayChange bool) bool {
+	was, is := t.shape(), later.shape()
+	if notesMayChange {
+		is.notes = was.notes
+	}
+	section, hadOne := t.Section()
+	now, hasOne := later.Section()
+	return was.faultIn(is) == nil && hadOne == hasOne && (!hasOne || section.Title() == now.Title())
+}
