@@ -65,10 +65,11 @@ func TestCatchUpReportsWhatItLeavesOut(t *testing.T) {
 }
 
 func TestTheForksNoticeAWrongMerge(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(1000) {
 		f := samples.NewFork(seed)
 		result, err := Lists(f.Base, f.Ours, f.Theirs, Options{MarkerSize: 7})
-		if err != nil || result.Conflicts() > 0 {
+		// Among namesakes, a damaged task can be just like a sound one.
+		if err != nil || result.Conflicts() > 0 || f.HasNamesakes() {
 			continue
 		}
 		for _, damage := range [][2]string{{"[ ]", "[?]"}, {"  ```\n", ""}, {"## Later\n- ", "- "}, {"\n  - ", "\n- "}} {
