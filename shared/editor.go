@@ -50,8 +50,11 @@ type EditorList struct {
 // Target names a list, or a section or task in it. Every request that acts on one takes it.
 type Target struct {
 	// File is the list's absolute path. Empty means the default list.
-	File    string `json:"file"`
+	File string `json:"file"`
+	// Section is a title or a path, as people write it.
 	Section string `json:"section,omitempty"`
+	// SectionRef is a row's exact reference to its section, and goes before Section.
+	SectionRef string `json:"sectionRef,omitempty"`
 	// Task is a task's id.
 	Task string `json:"task,omitempty"`
 	// Line counts from 1, and names a task where Task is empty.

@@ -367,7 +367,10 @@ export type StatusTask = Task & {
 export type Target = {
   /** File is the list's absolute path. Empty means the default list. */
   file: string;
+  /** Section is a title or a path, as people write it. */
   section?: string;
+  /** SectionRef is a row's exact reference to its section, and goes before Section. */
+  sectionRef?: string;
   /** Task is a task's id. */
   task?: string;
   /** Line counts from 1, and names a task where Task is empty. */

@@ -48,7 +48,7 @@ func (s *server) done(result service.Result, err error) (shared.CommandResult, e
 
 func (s *server) Add(ctx context.Context, params shared.AddParams) (shared.CommandResult, error) {
 	target := params.Target
-	addition := todo.Addition{Name: params.Text, Place: todo.Place{Section: target.Section, Parent: target.Task}}
+	addition := todo.Addition{Name: params.Text, Place: todo.Place{Section: target.Section, SectionRef: target.SectionRef, Parent: target.Task}}
 	if params.Code != nil {
 		list, err := s.service.Workspace().Resolve(target.File)
 		if err != nil {
@@ -127,7 +127,7 @@ func (s *server) Move(ctx context.Context, params shared.MoveParams) (shared.Com
 	if onto == nil || onto.File != params.Target.File {
 		return shared.CommandResult{}, todo.Refuse("A task can only be moved within its own list.")
 	}
-	place := todo.Place{Section: onto.Section}
+	place := todo.Place{Section: onto.Section, SectionRef: onto.SectionRef}
 	if onto.Task != "" {
 		other, err := taskByID(view.Doc, onto.Task)
 		if err != nil || other == task {

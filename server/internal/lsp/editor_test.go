@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(state)
-	if err := os.Setenv("XDG_STATE_HOME", state); err != nil {
+	if err := errors.Join(os.Setenv("XDG_STATE_HOME", state), os.Setenv("HOME", state)); err != nil {
 		panic(err)
 	}
 	m.Run()

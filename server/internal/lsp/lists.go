@@ -121,6 +121,7 @@ func (s *server) status() shared.EditorStatus {
 	var sum progress
 	var lines []string
 	var doing []todo.Task
+	conflict := false
 	for i, list := range lists {
 		if i == own && sum.total > 0 {
 			break
@@ -129,6 +130,7 @@ func (s *server) status() shared.EditorStatus {
 		if err != nil || view.Doc.Len() == 0 {
 			continue
 		}
+		conflict = conflict || view.Doc.Conflict() > 0
 		count := progressOf(view.Doc.Totals())
 		sum.done, sum.total = sum.done+count.done, sum.total+count.total
 		lines = append(lines, list.Name+": "+count.inWords())
@@ -143,6 +145,9 @@ func (s *server) status() shared.EditorStatus {
 	}
 
 	text := sum.String()
+	if conflict {
+		text += " · " + inConflict
+	}
 	if len(doing) > 0 {
 		text += " · " + mdtext.Shorten(doing[0].Title(), 60)
 	}

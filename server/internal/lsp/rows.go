@@ -16,9 +16,9 @@ const (
 
 func (o outline) sectionRow(section todo.Section, firstUnfinished bool) shared.TreeNode {
 	return shared.TreeNode{
-		ID:          address{file: o.file, section: o.keys[section.Index()]}.String(),
+		ID:          address{file: o.file, section: o.refs[section.Index()]}.String(),
 		Kind:        "section",
-		Target:      shared.Target{File: o.file, Section: sectionPath(section), Line: section.Line()},
+		Target:      shared.Target{File: o.file, Section: sectionPath(section), SectionRef: o.refs[section.Index()], Line: section.Line()},
 		Label:       cmp.Or(mdtext.Shorten(section.Title(), longestLabel), "(no title)"),
 		Description: progressOf(section.Totals()).String(),
 		Tooltip:     mdtext.Shorten(section.Title(), longestTooltip) + "\n" + progressOf(section.Totals()).inWords(),

@@ -53,7 +53,11 @@ func (s *server) Tree(ctx context.Context, params shared.TreeParams) ([]shared.T
 	if err != nil {
 		return []shared.TreeNode{problemRow(at.file, err.Error())}, nil
 	}
-	return newOutline(at.file, view.Doc, params.HideDone).rows(at), nil
+	rows := outline{at.file, view.Doc, params.HideDone, view.Doc.SectionRefs()}.rows(at)
+	if line := view.Doc.Conflict(); line > 0 && at == (address{file: at.file}) {
+		rows = slices.Insert(rows, 0, conflictRow(at.file, line))
+	}
+	return rows, nil
 }
 
 func (s *server) listRows(ctx context.Context, lists []shared.EditorList) []shared.TreeNode {
@@ -65,6 +69,8 @@ func (s *server) listRows(ctx context.Context, lists []shared.EditorList) []shar
 		}
 		if view, err := s.read(ctx, list.File); err != nil {
 			row.Description, row.Children = "cannot be read", true
+		} else if view.Doc.Conflict() > 0 {
+			row.Description, row.Children = inConflict, true
 		} else if view.Doc.Len() > 0 {
 			row.Description, row.Children = progressOf(view.Doc.Totals()).String(), true
 		}
@@ -80,22 +86,20 @@ func problemRow(file, message string) shared.TreeNode {
 	}
 }
 
+const inConflict = "git conflict"
+
+func conflictRow(file string, line int) shared.TreeNode {
+	row := problemRow(file, "Unresolved git conflict: both sides are shown")
+	row.ID, row.Target.Line = address{file: file, from: -2}.String(), line
+	return row
+}
+
 // An outline is one list as the tree shows it.
 type outline struct {
 	file     string
 	doc      *todo.Doc
 	hideDone bool
-	keys     []string // for each section: its path, and how many before it have the same
-}
-
-func newOutline(file string, doc *todo.Doc, hideDone bool) outline {
-	keys, seen := make([]string, len(doc.Sections())), map[string]int{}
-	for i, section := range doc.Sections() {
-		path := sectionPath(section)
-		keys[i] = strconv.Itoa(seen[path]) + path
-		seen[path]++
-	}
-	return outline{file, doc, hideDone, keys}
+	refs     []string // by section
 }
 
 func sectionPath(section todo.Section) string {
@@ -139,7 +143,7 @@ func (o outline) children(at address) ([]todo.Task, []todo.Section) {
 			return o.shown(task.Subtasks()), nil
 		}
 	case at.section != "":
-		if index := slices.Index(o.keys, at.section); index >= 0 {
+		if index := slices.Index(o.refs, at.section); index >= 0 {
 			section := o.doc.Sections()[index]
 			return o.under(section, section.Tasks())
 		}

@@ -232,6 +232,32 @@ func TestCommands(t *testing.T) {
 		"- [ ] One\n- [ ] Second @ada\n- [x] Three\n- [ ] Tidy\n  [a (1).go:3](src/a%20%281%29.go#L3-L5)\n")
 }
 
+func TestARowNamesItsOwnSection(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, "## Bugs\n\n- [ ] One\n\n## Bugs\n\n- [ ] Two\n\n##\n\n- [ ] Three\n")
+	e.start()
+	rows := e.rows("", false)
+	e.command("add", shared.AddParams{Target: rows[1].Target, Text: "Second"})
+	e.command("add", shared.AddParams{Target: rows[2].Target, Text: "Untitled"})
+	e.command("move", shared.MoveParams{Target: e.target("Three"), Onto: &rows[0].Target})
+	list := "## Bugs\n\n- [ ] One\n- [ ] Three\n\n## Bugs\n\n- [ ] Two\n- [ ] Second\n\n##\n\n- [ ] Untitled\n"
+	equal(t, "the list", e.disk(), list)
+
+	e.write("TODO.md", "## Bugs\n\n"+list)
+	if _, err := try[any](e, "ticklist/add", shared.AddParams{Target: rows[1].Target, Text: "Lost"}); err == nil {
+		t.Error("a stale row named another section")
+	}
+}
+
+func TestAGitConflictShows(t *testing.T) {
+	t.Parallel()
+	e := opened(t, "- [ ] One\n<<<<<<< HEAD\n- [x] Two\n=======\n- [/] Two\n>>>>>>> topic\n")
+	if first := e.rows("", false)[0]; !strings.Contains(first.Label, inConflict) || first.Target.Line != 2 {
+		t.Errorf("the first row is %+v", first)
+	}
+	e.await("the status", func() bool { return strings.Contains(e.status.Text, inConflict) })
+}
+
 func TestPromptQuotesTheTask(t *testing.T) {
 	t.Parallel()
 	e := opened(t, "- [ ] Outer\n  - [ ] Close ``` it\n    A note\n")

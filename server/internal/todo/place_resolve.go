@@ -7,9 +7,10 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Place says where a task goes. All but Section are keywords.
+// Place says where a task goes. All but Section and SectionRef are keywords.
 type Place struct {
 	Section, Parent, Before string
+	SectionRef              string // stands alone; one of SectionRefs
 	After                   string // stands alone; dragging needs it to reach the end of any list
 }
 
@@ -35,6 +36,11 @@ func (d *Doc) resolve(place Place) (destination, error) {
 	to := anywhere
 	var beside Task
 	var err error
+	if place.SectionRef != "" {
+		section, err := d.SectionByRef(place.SectionRef)
+		to.section = section.index
+		return to, err
+	}
 	if place.After != "" {
 		beside, err = d.findFor("after", place.After)
 		to.after = beside.index
