@@ -3,7 +3,6 @@ package match
 import (
 	"iter"
 	"slices"
-	"strings"
 )
 
 // place is where a node stands among its siblings: between two that both versions have there.
@@ -59,7 +58,7 @@ func pairNamesakes(was, now *node) {
 		}
 	}
 
-	for _, mark := range []func(*node) string{(*node).belongings, (*node).wording} {
+	for _, mark := range []func(*node) string{(*node).belongings, (*node).allFields} {
 		f = familyOf(was, now)
 		pairSingles(f.gone, f.fresh, func(n *node) clue {
 			if text := mark(n); text != "" && !n.name.repeated() {
@@ -123,14 +122,6 @@ func (n *node) belongings() string {
 		return n.notes()
 	}
 	return n.content()
-}
-
-// wording is a task's text where it has fields, which can tell twins apart. Its number cannot.
-func (n *node) wording() string {
-	if !n.isTask() || strings.EqualFold(withoutNumber(n.task()), n.name.words) {
-		return ""
-	}
-	return withoutNumber(n.task())
 }
 
 // pairSingles links the nodes that have a key to themselves in both versions. The zero key is none.

@@ -1,11 +1,11 @@
 package match
 
 import (
-	"cmp"
+	"bytes"
 	"iter"
 	"strings"
 
-	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 )
 
@@ -40,43 +40,52 @@ type node struct {
 // name is what namesakes share.
 type name struct {
 	words    string
-	copies   [2]int
+	copies   [2]int32
 	last     [2]*node
-	closed   [2]int // of the copies that are no subtasks
-	archived [2]int
+	closed   [2]int32 // of the copies that are no subtasks
+	archived [2]int32
 }
 
-func (n *name) unique() bool { return n.copies == [2]int{1, 1} }
+func (n *name) unique() bool { return n.copies == [2]int32{1, 1} }
 
 func newMatcher(before, after *todo.Doc) *matcher {
 	m := new(matcher)
 	taskNames, sectionNames := make(map[string]*name, before.Len()), map[string]*name{}
 	intern := func(known map[string]*name, words string) *name {
-		if known[words] == nil {
-			known[words] = &name{words: words}
-			m.names = append(m.names, known[words])
+		found := known[words]
+		if found == nil {
+			found = &name{words: words}
+			known[words], m.names = found, append(m.names, found)
 		}
-		return known[words]
+		return found
 	}
-	// Most lines are the same in both versions, and are read only once.
-	read := make(map[string]*node, before.Len())
-	for which, v := range []*version{&m.before, &m.after} {
-		*v = newVersion([]*todo.Doc{before, after}[which])
+	m.before, m.after = newVersion(before), newVersion(after)
+	for which, v := range []version{m.before, m.after} {
 		for _, s := range v.doc.Sections() {
-			v.ofSection(s).setName(intern(sectionNames, strings.ToLower(s.Title())), which)
+			v.ofSection(s).setName(intern(sectionNames, mdtext.Fold(s.Title())), which)
 		}
+		// Most lines are the same in both versions, and in the same order, so they are read only once.
+		next := 0
 		for t := range v.doc.Tasks() {
-			n, text := v.ofTask(t), v.doc.Source()[t.Span().Text:t.Span().TextEnd]
-			if same := read[string(text)]; same != nil {
-				n.label = same.label
+			n := v.ofTask(t)
+			if which == later && next < before.Len() && bytes.Equal(rawText(after, t.Index()), rawText(before, next)) {
+				same := m.before.ofTask(before.Task(next))
+				n.label, next = same.label, next+1
 				n.setName(same.name, which)
 				continue
 			}
-			read[string(text)], n.label = n, labelOf(t)
-			n.setName(intern(taskNames, Words(t)), which)
+			n.label = labelOf(t)
+			if n.setName(intern(taskNames, t.Words()), which); n.name.last[earlier] != nil {
+				next = n.name.last[earlier].index + 1
+			}
 		}
 	}
 	return m
+}
+
+func rawText(doc *todo.Doc, index int) []byte {
+	span := doc.Task(index).Span()
+	return doc.Source()[span.Text:span.TextEnd]
 }
 
 func newVersion(doc *todo.Doc) version {
@@ -176,27 +185,4 @@ func (n *node) content() string {
 		parts = append(parts, kid.name.words)
 	}
 	return strings.Join(parts, "\x00")
-}
-
-// Words is what a task is known by. Namesakes share it.
-func Words(t todo.Task) string {
-	words, _ := fields.Cut(withoutNumber(t))
-	words = strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(words, "~~", "")), " "))
-	return cmp.Or(words, t.Key())
-}
-
-func withoutNumber(t todo.Task) string {
-	first, rest, _ := strings.Cut(t.Text(), " ")
-	if labels := t.Meta().Labels; len(labels) > 0 && strings.Trim(first, "~*[]:.") == labels[0] {
-		return rest
-	}
-	return t.Text()
-}
-
-func labelOf(t todo.Task) string {
-	labels := t.Meta().Labels
-	if len(labels) > 0 && withoutNumber(t) != t.Text() {
-		labels = labels[1:]
-	}
-	return strings.Join(labels, " ")
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ticklist/server/internal/match"
 	"ticklist/server/internal/todo"
 )
 
@@ -30,7 +29,7 @@ func Misplaces(baseData, ourData, theirData, merged []byte) bool {
 			} else if section, ok := task.Section(); ok {
 				within = maphash.String(seed, section.Title())
 			}
-			places[task.Index()] = maphash.Comparable(seed, [2]any{within, match.Words(task)})
+			places[task.Index()] = maphash.Comparable(seed, [2]any{within, task.Words()})
 			fact := maphash.Comparable(seed, [4]any{within, task.Mark(), task.Text(), task.Notes()})
 			counts := copies[fact]
 			counts[s]++

@@ -2,8 +2,8 @@ package merge
 
 import (
 	"strings"
+	"unsafe"
 
-	"ticklist/server/internal/match"
 	"ticklist/server/internal/todo"
 )
 
@@ -65,7 +65,7 @@ func (n *node) title() string {
 // words is what n shares with its namesakes.
 func (n *node) words() string {
 	if n.isTask() {
-		return match.Words(n.task())
+		return n.task().Words()
 	}
 	return n.title()
 }
@@ -84,7 +84,8 @@ func readOutline(doc *todo.Doc, s side, typing bool) (*outline, error) {
 	if doc.Conflict() != 0 {
 		return nil, ErrTangled
 	}
-	r := reader{src: string(doc.Source()), side: s, typing: typing}
+	// A Doc never changes, and a copy of three large ones would count.
+	r := reader{src: unsafe.String(unsafe.SliceData(doc.Source()), len(doc.Source())), side: s, typing: typing}
 	return r.read(doc), nil
 }
 

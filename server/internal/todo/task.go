@@ -157,5 +157,18 @@ func (t Task) Title() string { return fields.Title(t.Text()) }
 // task is ticked, claimed or moved, and twins share it.
 func (t Task) Key() string { return mdtext.Fold(fields.Title(t.Text())) }
 
-// Words is what a task says apart from its box, strike-through, fields, case and spacing.
-func (t Task) Words() string { return mdtext.Fold(fields.Words(t.Text())) }
+// Words is what a task says apart from its box, strike-through, number, fields, case and spacing.
+// One that says nothing else is known by its fields.
+func (t Task) Words() string {
+	text := strings.ReplaceAll(t.text(), "~~", "")
+	if fields.Number(text) != "" {
+		text = text[fields.WordEnd(text, 0):]
+	}
+	if fields.MayHoldBookkeeping(text) || strings.ContainsAny(text, "#^") {
+		text = fields.Words(text)
+	}
+	if words := mdtext.Fold(text); words != "" {
+		return words
+	}
+	return t.Key()
+}
