@@ -65,7 +65,7 @@ func (a *app) printChange(result service.Result, output any, text func()) error 
 	}
 	return a.out.result(output, func() {
 		text()
-		a.out.totals(result.View)
+		a.out.totals(result.Snapshot)
 	})
 }
 

@@ -18,11 +18,11 @@ const (
 // completeTasks offers ids, described by their tasks, and texts once the start of one is typed.
 func (a *app) completeTasks(status string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		view, err := a.read(cmd.Context())
+		snap, err := a.read(cmd.Context())
 		if err != nil {
 			return nil, offered
 		}
-		tasks, err := view.Doc.Select(todo.Filter{Status: status})
+		tasks, err := snap.Doc.Select(todo.Filter{Status: status})
 		if err != nil {
 			return nil, offered
 		}
@@ -42,12 +42,12 @@ func (a *app) completeTasks(status string) cobra.CompletionFunc {
 }
 
 func (a *app) completeSections(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	view, err := a.read(cmd.Context())
+	snap, err := a.read(cmd.Context())
 	if err != nil {
 		return nil, offered
 	}
 	var titles []cobra.Completion
-	for _, section := range view.Doc.Sections() {
+	for _, section := range snap.Doc.Sections() {
 		if title := section.Title(); completes(title, typed) && len(titles) < mostCompletions && !slices.Contains(titles, title) {
 			titles = append(titles, title)
 		}

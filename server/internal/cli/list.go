@@ -47,80 +47,80 @@ func (a *app) makeListing(cmd *cobra.Command) {
 		if all {
 			filter.Status = "all"
 		}
-		view, err := a.read(cmd.Context())
+		snap, err := a.read(cmd.Context())
 		if err != nil {
 			return err
 		}
 		if len(args) > 0 {
-			return a.showTask(view, args[0])
+			return a.showTask(snap, args[0])
 		}
-		return a.showList(view, filter)
+		return a.showList(snap, filter)
 	}
 }
 
-func (a *app) read(ctx context.Context) (service.View, error) {
+func (a *app) read(ctx context.Context) (service.Snapshot, error) {
 	lists, err := a.service()
 	if err != nil {
-		return service.View{}, err
+		return service.Snapshot{}, err
 	}
 	return lists.Read(ctx, "")
 }
 
-func (a *app) showTask(view service.View, keyword string) error {
-	task, err := view.Doc.Find(keyword)
+func (a *app) showTask(snap service.Snapshot, keyword string) error {
+	task, err := snap.Doc.Find(keyword)
 	if err != nil {
 		return err
 	}
-	return a.printList(view, withSubtasks(task), func() { a.out.details(view.Doc, task) })
+	return a.printList(snap, withSubtasks(task), func() { a.out.details(snap.Doc, task) })
 }
 
-func (a *app) showList(view service.View, filter todo.Filter) error {
-	selected, err := view.Doc.Select(filter)
+func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
+	selected, err := snap.Doc.Select(filter)
 	if err != nil {
 		return err
 	}
 	tasks := slices.Collect(selected)
-	return a.printList(view, tasks, func() {
+	return a.printList(snap, tasks, func() {
 		switch {
-		case !view.Exists:
-			a.out.lines("", fmt.Sprintf("%s does not exist yet. 'ticklist add NAME' creates it.", view.List.Link))
+		case !snap.Exists:
+			a.out.lines("", fmt.Sprintf("%s does not exist yet. 'ticklist add NAME' creates it.", snap.List.Link))
 			return
-		case view.Doc.Len() == 0:
-			a.out.lines("", whyEmpty(view))
+		case snap.Doc.Len() == 0:
+			a.out.lines("", whyEmpty(snap))
 			return
 		case len(tasks) > 0:
-			a.out.outline(view.Doc, tasks)
+			a.out.outline(snap.Doc, tasks)
 		case filter == todo.Filter{}:
 			a.out.lines("", "Everything is done.")
 		default:
 			a.out.lines("", "No task matches.")
 		}
 		a.out.line()
-		a.out.totals(view)
+		a.out.totals(snap)
 	})
 }
 
 // printList prints tasks in file order with --json, and otherwise calls text.
-func (a *app) printList(view service.View, tasks []todo.Task, text func()) error {
+func (a *app) printList(snap service.Snapshot, tasks []todo.Task, text func()) error {
 	var warnings []string
-	if view.Notice != "" {
-		warnings = append(warnings, view.Notice)
+	if snap.Notice != "" {
+		warnings = append(warnings, snap.Notice)
 	}
-	for _, problem := range view.Doc.Problems() {
-		warnings = append(warnings, fmt.Sprintf("%s:%d: %s", view.List.Name, problem.Line, problem.Message))
+	for _, problem := range snap.Doc.Problems() {
+		warnings = append(warnings, fmt.Sprintf("%s:%d: %s", snap.List.Name, problem.Line, problem.Message))
 	}
 	if !a.out.json {
 		defer a.warn(warnings)
 		return a.out.text(text)
 	}
 	slices.SortFunc(tasks, func(a, b todo.Task) int { return cmp.Compare(a.Index(), b.Index()) })
-	return a.out.printJSON(shared.ListOutput{File: view.List.Name, Tasks: wireTasks(tasks), Warnings: warnings})
+	return a.out.printJSON(shared.ListOutput{File: snap.List.Name, Tasks: wireTasks(tasks), Warnings: warnings})
 }
 
-func whyEmpty(view service.View) string {
-	text := view.List.Name + " has no tasks. A task is a list item, such as \"- [ ] Fix login\", outside code and comments."
+func whyEmpty(snap service.Snapshot) string {
+	text := snap.List.Name + " has no tasks. A task is a list item, such as \"- [ ] Fix login\", outside code and comments."
 	var headings []string
-	for _, section := range view.Doc.Sections() {
+	for _, section := range snap.Doc.Sections() {
 		headings = append(headings, strings.Repeat("  ", section.Level())+section.Title())
 	}
 	if len(headings) > 0 {

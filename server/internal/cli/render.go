@@ -125,13 +125,13 @@ func (p *printer) tree(indent string, task todo.Task) {
 }
 
 // totals prints how far the list has come, with a bar on a terminal.
-func (p *printer) totals(view service.View) {
-	totals := view.Doc.Totals()
+func (p *printer) totals(snap service.Snapshot) {
+	totals := snap.Doc.Totals()
 	done, all := totals.Done, totals.Boxed()
 	if all == 0 {
 		done, all = totals.PlainDone, totals.Plain()
 	}
-	text := fmt.Sprintf("%s: %d of %d done", view.List.Name, done, all)
+	text := fmt.Sprintf("%s: %d of %d done", snap.List.Name, done, all)
 	if totals.Doing > 0 {
 		text += fmt.Sprintf(", %d in progress", totals.Doing)
 	}

@@ -48,9 +48,9 @@ func TestAgentsWorkInTheUnsavedBuffer(t *testing.T) {
 			e.agentAdds("Ship")
 			_, err := e.agent.Update(t.Context(), byAgent, "login", todo.Revision{Owner: new("ada")})
 			check(t, err)
-			view, err := e.agent.Read(t.Context(), "")
+			snap, err := e.agent.Read(t.Context(), "")
 			check(t, err)
-			equal(t, "what agents read", string(view.Doc.Source()), e.buffer())
+			equal(t, "what agents read", string(snap.Doc.Source()), e.buffer())
 			equal(t, "the file before the save", e.disk(), restyle(plan))
 
 			e.save()

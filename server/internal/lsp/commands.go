@@ -26,18 +26,18 @@ func taskByID(doc *todo.Doc, id string) (todo.Task, error) {
 }
 
 // find gives the task that a target names, and its list.
-func (s *server) find(ctx context.Context, target shared.Target) (todo.Task, service.View, error) {
-	view, err := s.read(ctx, target.File)
+func (s *server) find(ctx context.Context, target shared.Target) (todo.Task, service.Snapshot, error) {
+	snap, err := s.read(ctx, target.File)
 	if err != nil {
-		return todo.Task{}, view, err
+		return todo.Task{}, snap, err
 	}
-	task, found := view.Doc.TaskAt(target.Line)
+	task, found := snap.Doc.TaskAt(target.Line)
 	if target.Task != "" {
-		task, err = taskByID(view.Doc, target.Task)
+		task, err = taskByID(snap.Doc, target.Task)
 	} else if !found {
 		err = todo.Refuse("There is no task on this line.")
 	}
-	return task, view, err
+	return task, snap, err
 }
 
 // done redraws after a failure too, as the row that was acted on may be out of date.
@@ -119,7 +119,7 @@ func (s *server) Undo(ctx context.Context, params shared.UndoParams) (shared.Com
 
 // Move gives a dragged task the place of the one that it was dropped on, or the end of a section.
 func (s *server) Move(ctx context.Context, params shared.MoveParams) (shared.CommandResult, error) {
-	task, view, err := s.find(ctx, params.Target)
+	task, snap, err := s.find(ctx, params.Target)
 	if err != nil {
 		return shared.CommandResult{}, err
 	}
@@ -129,7 +129,7 @@ func (s *server) Move(ctx context.Context, params shared.MoveParams) (shared.Com
 	}
 	place := todo.Place{Section: onto.Section, SectionRef: onto.SectionRef}
 	if onto.Task != "" {
-		other, err := taskByID(view.Doc, onto.Task)
+		other, err := taskByID(snap.Doc, onto.Task)
 		if err != nil || other == task {
 			return shared.CommandResult{}, err
 		}

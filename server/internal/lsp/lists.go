@@ -72,15 +72,15 @@ func (s *server) didChangeFiles(events fileEvents) {
 }
 
 // read returns a list as the person sees it, and spares this editor's own buffers the way through the socket.
-func (s *server) read(ctx context.Context, file string) (service.View, error) {
+func (s *server) read(ctx context.Context, file string) (service.Snapshot, error) {
 	list, err := s.service.Workspace().Resolve(file)
 	if err != nil {
-		return service.View{}, err
+		return service.Snapshot{}, err
 	}
 	for _, o := range s.openLists() {
 		if o.list.Path == list.Path && o.buffer.Unsaved() {
 			doc, err := o.buffer.Doc()
-			return service.View{List: list, Doc: doc, Exists: true}, err
+			return service.Snapshot{List: list, Doc: doc, Exists: true}, err
 		}
 	}
 	return s.service.Read(ctx, file)
@@ -126,15 +126,15 @@ func (s *server) status() shared.EditorStatus {
 		if i == own && sum.total > 0 {
 			break
 		}
-		view, err := s.read(s.ctx, list.File)
-		if err != nil || view.Doc.Len() == 0 {
+		snap, err := s.read(s.ctx, list.File)
+		if err != nil || snap.Doc.Len() == 0 {
 			continue
 		}
-		conflict = conflict || view.Doc.Conflict() > 0
-		count := progressOf(view.Doc.Totals())
+		conflict = conflict || snap.Doc.Conflict() > 0
+		count := progressOf(snap.Doc.Totals())
 		sum.done, sum.total = sum.done+count.done, sum.total+count.total
 		lines = append(lines, list.Name+": "+count.inWords())
-		for task := range view.Doc.Tasks() {
+		for task := range snap.Doc.Tasks() {
 			if task.Boxed() && task.Status() == todo.Doing {
 				doing = append(doing, task)
 			}

@@ -14,11 +14,11 @@ const longestQuote = 4000
 // Prompt words "Start with Copilot". The task goes in a fence that nothing in it can close, so chat shows it as text
 // and the model can tell it from the request.
 func (s *server) Prompt(ctx context.Context, params shared.TaskParams) (shared.CommandResult, error) {
-	task, view, err := s.find(ctx, params.Target)
+	task, snap, err := s.find(ctx, params.Target)
 	if err != nil {
 		return shared.CommandResult{}, err
 	}
-	quote := []string{"file: " + view.List.Name, "id: " + task.ID(), "task: " + task.Text()}
+	quote := []string{"file: " + snap.List.Name, "id: " + task.ID(), "task: " + task.Text()}
 	for outer, ok := task.Parent(); ok; outer, ok = outer.Parent() {
 		quote = append(quote, "part of: "+outer.Title())
 	}

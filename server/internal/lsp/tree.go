@@ -49,12 +49,12 @@ func (s *server) Tree(ctx context.Context, params shared.TreeParams) ([]shared.T
 		}
 		at.file = lists[0].File
 	}
-	view, err := s.read(ctx, at.file)
+	snap, err := s.read(ctx, at.file)
 	if err != nil {
 		return []shared.TreeNode{problemRow(at.file, err.Error())}, nil
 	}
-	rows := outline{at.file, view.Doc, params.HideDone, view.Doc.SectionRefs()}.rows(at)
-	if line := view.Doc.Conflict(); line > 0 && at == (address{file: at.file}) {
+	rows := outline{at.file, snap.Doc, params.HideDone, snap.Doc.SectionRefs()}.rows(at)
+	if line := snap.Doc.Conflict(); line > 0 && at == (address{file: at.file}) {
 		rows = slices.Insert(rows, 0, conflictRow(at.file, line))
 	}
 	return rows, nil
@@ -67,12 +67,12 @@ func (s *server) listRows(ctx context.Context, lists []shared.EditorList) []shar
 			ID: address{file: list.File}.String(), Kind: "list", Target: shared.Target{File: list.File},
 			Label: list.Name, Description: "no tasks yet", Tooltip: list.File, Expanded: i < folders,
 		}
-		if view, err := s.read(ctx, list.File); err != nil {
+		if snap, err := s.read(ctx, list.File); err != nil {
 			row.Description, row.Children = "cannot be read", true
-		} else if view.Doc.Conflict() > 0 {
+		} else if snap.Doc.Conflict() > 0 {
 			row.Description, row.Children = inConflict, true
-		} else if view.Doc.Len() > 0 {
-			row.Description, row.Children = progressOf(view.Doc.Totals()).String(), true
+		} else if snap.Doc.Len() > 0 {
+			row.Description, row.Children = progressOf(snap.Doc.Totals()).String(), true
 		}
 		rows = append(rows, row)
 	}

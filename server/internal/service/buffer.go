@@ -39,10 +39,10 @@ func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error)
 	doc, err := s.parse(list, remote.Data)
 	if remote.Saved {
 		disk := store.Snapshot{Data: remote.Data, Exists: true, Modified: remote.Modified}
-		return loaded{View: View{List: list, Doc: doc, Exists: true, Modified: remote.Modified}, disk: disk, buffer: remote}, err
+		return loaded{Snapshot: Snapshot{List: list, Doc: doc, Exists: true, Modified: remote.Modified}, disk: disk, buffer: remote}, err
 	}
-	view := View{List: list, Doc: doc, Exists: true, Modified: remote.Modified, Notice: NoticeUnsaved}
-	return loaded{View: view, buffer: remote, via: viaBuffer}, err
+	snap := Snapshot{List: list, Doc: doc, Exists: true, Modified: remote.Modified, Notice: NoticeUnsaved}
+	return loaded{Snapshot: snap, buffer: remote, via: viaBuffer}, err
 }
 
 // bypass reads the file in spite of an editor. The companion brings what is written there into the buffer.
@@ -88,11 +88,11 @@ func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, propo
 
 // Reapply makes dropped changes again where the list lacks them, and sums up those that no longer fit.
 func (s *Service) Reapply(ctx context.Context, req Request, offer buffer.Offer) (failed string, err error) {
-	_, err = s.write(ctx, req, func(view View) (proposal, error) {
+	_, err = s.write(ctx, req, func(snap Snapshot) (proposal, error) {
 		var redone buffer.Redone
-		redone, failed = offer.Redo(view.Doc.Source())
-		after, err := view.Doc.Update(redone.Text)
-		change := todo.Change{Before: view.Doc, After: after}
+		redone, failed = offer.Redo(snap.Doc.Source())
+		after, err := snap.Doc.Update(redone.Text)
+		change := todo.Change{Before: snap.Doc, After: after}
 		for _, edit := range redone.Edits {
 			change.Edits = append(change.Edits, todo.Edit(edit))
 		}

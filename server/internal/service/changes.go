@@ -11,8 +11,8 @@ import (
 
 // Add adds one task or an outline, and creates the file if need be.
 func (s *Service) Add(ctx context.Context, req Request, addition todo.Addition) (Result, error) {
-	return s.write(ctx, req, func(view View) (proposal, error) {
-		return propose("Added")(view.Doc.Add(addition))
+	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+		return propose("Added")(snap.Doc.Add(addition))
 	})
 }
 
@@ -51,8 +51,8 @@ func (s *Service) Remove(ctx context.Context, req Request, keyword string) (Resu
 
 // Archive moves finished tasks under "Done".
 func (s *Service) Archive(ctx context.Context, req Request) (Result, error) {
-	return s.write(ctx, req, func(view View) (proposal, error) {
-		return propose("Archived")(view.Doc.Archive())
+	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+		return propose("Archived")(snap.Doc.Archive())
 	})
 }
 
@@ -65,8 +65,8 @@ type NextResult struct {
 // Next finishes one task and claims the next ready one, in one write.
 func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest) (NextResult, error) {
 	var outcome todo.NextOutcome
-	result, err := s.write(ctx, req, func(view View) (proposed proposal, err error) {
-		if proposed.Change, outcome, err = view.Doc.Next(asked); err != nil {
+	result, err := s.write(ctx, req, func(snap Snapshot) (proposed proposal, err error) {
+		if proposed.Change, outcome, err = snap.Doc.Next(asked); err != nil {
 			return proposal{}, err
 		}
 		var steps []string
@@ -83,15 +83,15 @@ func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest)
 }
 
 func (s *Service) writeTask(ctx context.Context, req Request, keyword string, op func(*todo.Doc, todo.Task) (proposal, error)) (Result, error) {
-	return s.write(ctx, req, func(view View) (proposal, error) {
-		if !view.Exists && view.Doc.Len() == 0 {
-			return proposal{}, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", mdtext.Excerpt(keyword), view.List.Name)
+	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+		if !snap.Exists && snap.Doc.Len() == 0 {
+			return proposal{}, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", mdtext.Excerpt(keyword), snap.List.Name)
 		}
-		task, err := view.Doc.Find(keyword)
+		task, err := snap.Doc.Find(keyword)
 		if err != nil {
 			return proposal{}, err
 		}
-		return op(view.Doc, task)
+		return op(snap.Doc, task)
 	})
 }
 

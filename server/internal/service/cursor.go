@@ -44,12 +44,12 @@ const (
 // Page offers each task that filter selects, and that earlier pages did not show,
 // until accept declines one. It returns the cursor of the next page, or "" after
 // the last. accept must take the first task. With a cursor the filter may be left out.
-func (p *Pager) Page(view View, filter todo.Filter, cursor string, accept func(todo.Task) bool) (string, error) {
-	w, err := p.resume(view, filter, cursor)
+func (p *Pager) Page(snap Snapshot, filter todo.Filter, cursor string, accept func(todo.Task) bool) (string, error) {
+	w, err := p.resume(snap, filter, cursor)
 	if err != nil {
 		return "", err
 	}
-	tasks, err := view.Doc.Select(w.filter)
+	tasks, err := snap.Doc.Select(w.filter)
 	if err != nil {
 		return "", err
 	}
@@ -66,8 +66,8 @@ func (p *Pager) Page(view View, filter todo.Filter, cursor string, accept func(t
 	return "", nil
 }
 
-func (p *Pager) resume(view View, filter todo.Filter, cursor string) (walk, error) {
-	w := walk{path: view.List.Path, filter: filter, doc: view.Doc, shown: make([]bool, view.Doc.Len())}
+func (p *Pager) resume(snap Snapshot, filter todo.Filter, cursor string) (walk, error) {
+	w := walk{path: snap.List.Path, filter: filter, doc: snap.Doc, shown: make([]bool, snap.Doc.Len())}
 	w.mix(fmt.Sprintf("%q", filter))
 	if cursor == "" {
 		return w, nil

@@ -12,16 +12,16 @@ import (
 	"ticklist/server/internal/todo"
 )
 
-func pagedView(t rapid.TB, lines []string) View {
+func pagedView(t rapid.TB, lines []string) Snapshot {
 	doc, err := todo.Parse([]byte(strings.Join(lines, "\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return View{Doc: doc}
+	return Snapshot{Doc: doc}
 }
 
-func takePage(p *Pager, view View, filter todo.Filter, cursor string, size int) (texts []string, next string, err error) {
-	next, err = p.Page(view, filter, cursor, func(task todo.Task) bool {
+func takePage(p *Pager, snap Snapshot, filter todo.Filter, cursor string, size int) (texts []string, next string, err error) {
+	next, err = p.Page(snap, filter, cursor, func(task todo.Task) bool {
 		if len(texts) == size {
 			return false
 		}
@@ -70,8 +70,8 @@ func TestCursorNeitherSkipsNorRepeats(t *testing.T) {
 			if restarted {
 				pager = new(Pager)
 			}
-			view := pagedView(t, lines)
-			texts, next, err := takePage(pager, view, filter, cursor, rapid.IntRange(5, 9).Draw(t, "size"))
+			snap := pagedView(t, lines)
+			texts, next, err := takePage(pager, snap, filter, cursor, rapid.IntRange(5, 9).Draw(t, "size"))
 			if err != nil && restarted {
 				return
 			} else if err != nil {
@@ -86,7 +86,7 @@ func TestCursorNeitherSkipsNorRepeats(t *testing.T) {
 			if cursor = next; cursor != "" {
 				continue
 			}
-			all, _, _ := takePage(new(Pager), view, filter, "", len(lines))
+			all, _, _ := takePage(new(Pager), snap, filter, "", len(lines))
 			if at := slices.IndexFunc(all, func(text string) bool { return !shown[text] }); at >= 0 {
 				t.Fatalf("%s was skipped", all[at])
 			}
@@ -132,8 +132,8 @@ func TestCursorCases(t *testing.T) {
 func TestPagerKeepsLittle(t *testing.T) {
 	var pager Pager
 	remember := func(first, filler string) {
-		view := pagedView(t, []string{"- [ ] " + first, "- [ ] Last", "", filler})
-		if _, cursor, err := takePage(&pager, view, todo.Filter{}, "", 1); cursor == "" {
+		snap := pagedView(t, []string{"- [ ] " + first, "- [ ] Last", "", filler})
+		if _, cursor, err := takePage(&pager, snap, todo.Filter{}, "", 1); cursor == "" {
 			t.Fatalf("no second page: %v", err)
 		}
 	}

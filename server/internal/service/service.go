@@ -40,8 +40,8 @@ type Request struct {
 	Actor Actor
 }
 
-// View is a list as it stood at one moment. A missing file reads as an empty list.
-type View struct {
+// Snapshot is a list as it stood at one moment. A missing file reads as an empty list.
+type Snapshot struct {
 	List     workspace.List
 	Doc      *todo.Doc
 	Exists   bool
@@ -51,7 +51,7 @@ type View struct {
 
 // Result is the outcome of a change, with the list as it stands after it.
 type Result struct {
-	View
+	Snapshot
 	Changed  bool        // false if the list was already as asked
 	Summary  string      // one line, as the history shows it
 	Tasks    []todo.Task // those concerned; removed ones belong to the list as it was
@@ -60,26 +60,26 @@ type Result struct {
 }
 
 // Read gives a list as it is now.
-func (s *Service) Read(ctx context.Context, file string) (View, error) {
+func (s *Service) Read(ctx context.Context, file string) (Snapshot, error) {
 	list, err := s.resolve(file)
 	if err != nil {
-		return View{}, err
+		return Snapshot{}, err
 	}
 	loaded, err := s.load(ctx, list)
 	if err != nil {
-		return View{}, err
+		return Snapshot{}, err
 	}
 	if line := loaded.Doc.Conflict(); line > 0 {
 		loaded.notice(fmt.Sprintf("Line %d starts an unresolved git conflict, so tasks of both sides are shown.", line))
 	}
-	return loaded.View, nil
+	return loaded.Snapshot, nil
 }
 
-func (v *View) notice(sentence string) {
-	if v.Notice != "" {
-		v.Notice += " "
+func (s *Snapshot) notice(sentence string) {
+	if s.Notice != "" {
+		s.Notice += " "
 	}
-	v.Notice += sentence
+	s.Notice += sentence
 }
 
 func (s *Service) lastSeen(list workspace.List) *todo.Doc {

@@ -27,22 +27,22 @@ func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
 	if req.File == "" {
 		req.File = s.lastChangedBy(req.Actor)
 	}
-	return s.write(ctx, req, func(view View) (proposal, error) {
-		entries, err := store.JournalFor(view.List.Path).Entries()
+	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+		entries, err := store.JournalFor(snap.List.Path).Entries()
 		if err != nil {
 			return proposal{}, err
 		}
 		entry, found := lastStanding(entries, req.Actor)
 		if !found {
-			return proposal{}, todo.Refuse("There is nothing to undo: no change to %s is on record. Edits made by hand are not recorded.", view.List.Name)
+			return proposal{}, todo.Refuse("There is nothing to undo: no change to %s is on record. Edits made by hand are not recorded.", snap.List.Name)
 		}
 		var patch todo.Patch
 		if err := json.Unmarshal(entry.Patch, &patch); err != nil {
-			return proposal{}, todo.Refuse("The last change to %s (%s) was too large to record, so it cannot be undone. Restore it from version control.", view.List.Name, entry.Summary)
+			return proposal{}, todo.Refuse("The last change to %s (%s) was too large to record, so it cannot be undone. Restore it from version control.", snap.List.Name, entry.Summary)
 		}
-		change, err := view.Doc.Apply(patch.Invert())
+		change, err := snap.Doc.Apply(patch.Invert())
 		if err != nil || len(change.Edits) == 0 {
-			return proposal{}, cannotUndo(view.List.Name, entry, patch)
+			return proposal{}, cannotUndo(snap.List.Name, entry, patch)
 		}
 		summary := "Undid: " + entry.Summary
 		if entry.Actor != req.Actor.ID && entry.ActorName != "" && entry.ActorName != req.Actor.Name {

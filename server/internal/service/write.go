@@ -14,7 +14,7 @@ import (
 
 // loaded is a list with what a write needs to tell whether it has changed since.
 type loaded struct {
-	View
+	Snapshot
 	disk   store.Snapshot
 	buffer *buffer.Remote // where the change goes through an editor
 	via    string
@@ -34,7 +34,7 @@ func (s *Service) loadFile(list workspace.List) (loaded, error) {
 		return loaded{}, err
 	}
 	doc, err := s.parse(list, disk.Data)
-	return loaded{View: View{List: list, Doc: doc, Exists: disk.Exists, Modified: disk.Modified}, disk: disk}, err
+	return loaded{Snapshot: Snapshot{List: list, Doc: doc, Exists: disk.Exists, Modified: disk.Modified}, disk: disk}, err
 }
 
 // proposal is what an operation wants done to a list.
@@ -45,7 +45,7 @@ type proposal struct {
 }
 
 // An operation may run more than once, each time on the list as it then is.
-type operation func(View) (proposal, error)
+type operation func(Snapshot) (proposal, error)
 
 // Someone who types, or an editor that saves as they do, can win the race for the list several times over.
 const (
@@ -89,11 +89,11 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	if line := current.Doc.Conflict(); line > 0 {
 		return Result{}, todo.Refuse("%s has git conflict markers, from line %d on. Resolve the conflict first.", list.Name, line)
 	}
-	proposed, err := op(current.View)
+	proposed, err := op(current.Snapshot)
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{View: current.View, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks,
+	result := Result{Snapshot: current.Snapshot, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks,
 		Remarks: proposed.Remarks, Warnings: proposed.Warnings()}
 	if !result.Changed {
 		return result, nil
@@ -105,7 +105,7 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
 		return Result{}, err
 	}
-	if result.View, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
+	if result.Snapshot, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
 		return Result{}, err
 	}
 	// The entry follows the write: one for a change that a crash prevented would block undo.
@@ -116,29 +116,29 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 }
 
 // commit makes a proposal the list's content, or fails with store's or buffer's ErrChanged if current is out of date.
-func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (View, error) {
-	view, text := current.View, proposed.After.Source()
-	view.Doc, view.Modified = proposed.After, time.Now()
-	view.Exists = len(text) > 0 || proposed.undoes == nil || !proposed.undoes.Created
+func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (Snapshot, error) {
+	snap, text := current.Snapshot, proposed.After.Source()
+	snap.Doc, snap.Modified = proposed.After, time.Now()
+	snap.Exists = len(text) > 0 || proposed.undoes == nil || !proposed.undoes.Created
 	var err error
 	if !current.Exists {
-		err = s.workspace.MayCreate(view.List)
+		err = s.workspace.MayCreate(snap.List)
 	}
 	switch {
 	case err != nil:
-	case current.buffer != nil && (view.Exists || !current.buffer.Saved):
-		view.Notice, err = commitToBuffer(ctx, lock, current, proposed, entry)
-	case view.Exists:
+	case current.buffer != nil && (snap.Exists || !current.buffer.Saved):
+		snap.Notice, err = commitToBuffer(ctx, lock, current, proposed, entry)
+	case snap.Exists:
 		err = lock.Replace(current.disk, text)
 	default:
 		err = lock.Delete(current.disk)
 	}
 	if err != nil {
-		return View{}, err
+		return Snapshot{}, err
 	}
-	s.remember(view.List, view.Doc)
+	s.remember(snap.List, snap.Doc)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.written[view.List.Link] = struct{}{}
-	return view, nil
+	s.written[snap.List.Link] = struct{}{}
+	return snap, nil
 }

@@ -36,12 +36,12 @@ func checklistPage() mcp.Contents {
 }
 
 // checklist is the _meta that the App draws.
-func (f *front) checklist(view service.View, rows []row, cursor, message string) map[string]any {
-	counts := view.Doc.Totals()
+func (f *front) checklist(snap service.Snapshot, rows []row, cursor, message string) map[string]any {
+	counts := snap.Doc.Totals()
 	list := shared.Checklist{
-		File: view.List.Link, Name: view.List.Name, Totals: totals(counts),
+		File: snap.List.Link, Name: snap.List.Name, Totals: totals(counts),
 		Done: counts.Done, Total: counts.Boxed(),
-		Rows: make([]shared.ChecklistRow, len(rows)), Message: lines(message, view.Notice), Cursor: cursor, ReadOnly: f.readOnly,
+		Rows: make([]shared.ChecklistRow, len(rows)), Message: lines(message, snap.Notice), Cursor: cursor, ReadOnly: f.readOnly,
 	}
 	if list.Total == 0 {
 		list.Done, list.Total = counts.PlainDone, counts.Plain()
@@ -79,5 +79,5 @@ func (f *front) tickBox(ctx context.Context, caller mcp.Caller, args tickBoxArgu
 		return mcp.Result{}, err
 	}
 	ticked := row{isTask: true, task: result.Tasks[0]}
-	return mcp.Result{Text: ticked.String(), Meta: f.checklist(result.View, []row{ticked}, "", "")}, nil
+	return mcp.Result{Text: ticked.String(), Meta: f.checklist(result.Snapshot, []row{ticked}, "", "")}, nil
 }

@@ -15,8 +15,8 @@ func (f *front) completeResource(ctx context.Context, _ mcp.Caller, c mcp.Comple
 		for _, list := range f.service.Workspace().Discover() {
 			values = append(values, list.Name)
 		}
-	} else if view, err := f.service.Read(ctx, c.Others["file"]); err == nil {
-		values = slugs(view.Doc.Sections())
+	} else if snap, err := f.service.Read(ctx, c.Others["file"]); err == nil {
+		values = slugs(snap.Doc.Sections())
 	}
 	return containing(values, c.Typed), nil
 }
@@ -24,12 +24,12 @@ func (f *front) completeResource(ctx context.Context, _ mcp.Caller, c mcp.Comple
 // completePrompt offers nothing from a list that cannot be read; running the prompt says why.
 func (f *front) completePrompt(ctx context.Context, _ mcp.Caller, c mcp.Completion) ([]string, error) {
 	var values []string
-	if view, err := f.service.Read(ctx, ""); err == nil {
+	if snap, err := f.service.Read(ctx, ""); err == nil {
 		switch c.Argument {
 		case "section":
-			values = containing(sectionNames(view.Doc), c.Typed)
+			values = containing(sectionNames(snap.Doc), c.Typed)
 		case "task":
-			values = taskKeywords(view.Doc, c.Typed)
+			values = taskKeywords(snap.Doc, c.Typed)
 		}
 	}
 	return values, nil

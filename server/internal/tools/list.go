@@ -16,33 +16,33 @@ const (
 )
 
 func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments) (mcp.Result, error) {
-	view, err := f.service.Read(ctx, args.File)
+	snap, err := f.service.Read(ctx, args.File)
 	if err != nil {
 		return mcp.Result{}, err
 	}
 	if args.Keyword != "" {
-		return f.show(view, args.Keyword, args.Cursor)
+		return f.show(snap, args.Keyword, args.Cursor)
 	}
 
 	filter := todo.Filter{Status: args.Status, Section: args.Section, Query: args.Query}
-	head := lines(view.List.Name+": "+totals(view.Doc.Totals()), view.Notice)
+	head := lines(snap.List.Name+": "+totals(snap.Doc.Totals()), snap.Notice)
 	if args.Cursor == "" {
-		head = lines(head, f.otherLists(view, args), problems(view.Doc))
+		head = lines(head, f.otherLists(snap, args), problems(snap.Doc))
 	}
 	var page outline
 	var cursor, message, near string
-	if view.Doc.Len() == 0 {
-		message = f.whyNoTasks(view)
-	} else if page, cursor, err = f.page(view, pageRequest{view.Doc, filter, args.Cursor, weight(head)}); err != nil {
+	if snap.Doc.Len() == 0 {
+		message = f.whyNoTasks(snap)
+	} else if page, cursor, err = f.page(snap, pageRequest{snap.Doc, filter, args.Cursor, weight(head)}); err != nil {
 		return mcp.Result{}, err
 	} else if page.tasks == 0 {
 		message = whyNoMatch(filter, args.Cursor)
-		near = nearMisses(view.Doc, args)
+		near = nearMisses(snap.Doc, args)
 	}
 
 	result := mcp.Result{Text: lines(head, page.String(), message, near, leftOut(&page, cursor))}
 	if caller.Apps {
-		result.Meta = f.checklist(view, page.rows, cursor, message)
+		result.Meta = f.checklist(snap, page.rows, cursor, message)
 	}
 	return result, nil
 }
@@ -61,12 +61,12 @@ type laidOut struct {
 }
 
 // page lays a page out, unless it is the last one again: a Doc never changes, and the pager still has its cursor.
-func (f *front) page(view service.View, request pageRequest) (page outline, next string, err error) {
+func (f *front) page(snap service.Snapshot, request pageRequest) (page outline, next string, err error) {
 	if last := f.lastPage.Load(); last != nil && last.request == request {
 		return last.page, last.next, nil
 	}
-	page = outline{plainApart: view.Doc.Totals().Boxed() > 0, weight: request.headWeight}
-	if next, err = f.pager.Page(view, request.filter, request.cursor, page.add); err == nil {
+	page = outline{plainApart: snap.Doc.Totals().Boxed() > 0, weight: request.headWeight}
+	if next, err = f.pager.Page(snap, request.filter, request.cursor, page.add); err == nil {
 		f.lastPage.Store(&laidOut{request, page, next})
 	}
 	return page, next, err
@@ -114,12 +114,12 @@ func nearMisses(doc *todo.Doc, args listArguments) string {
 	return lines(heading, tasks)
 }
 
-func (f *front) whyNoTasks(view service.View) string {
+func (f *front) whyNoTasks(snap service.Snapshot) string {
 	var why, cure string
 	switch {
-	case !view.Exists:
+	case !snap.Exists:
 		why, cure = "The file does not exist yet.", "add-todo creates it."
-	case strings.Trim(string(view.Doc.Source()), " \t\r\n\ufeff") == "":
+	case strings.Trim(string(snap.Doc.Source()), " \t\r\n\ufeff") == "":
 		why, cure = "The file is empty.", "add-todo adds a task."
 	default:
 		why, cure = `A task is a list item, such as "- [ ] Fix login", outside code and comments, and the file has none.`, "add-todo adds one."
@@ -127,7 +127,7 @@ func (f *front) whyNoTasks(view service.View) string {
 	if f.readOnly {
 		cure = ""
 	}
-	return lines(join(" ", why, cure), headings(view.Doc.Sections()))
+	return lines(join(" ", why, cure), headings(snap.Doc.Sections()))
 }
 
 func headings(sections []todo.Section) string {
@@ -176,13 +176,13 @@ func problems(doc *todo.Doc) string {
 
 // otherLists is how an agent learns what it can pass as file. Finding them
 // walks the folders, so only the plain first look does it.
-func (f *front) otherLists(view service.View, args listArguments) string {
+func (f *front) otherLists(snap service.Snapshot, args listArguments) string {
 	if args != (listArguments{}) || !f.service.Workspace().Several() {
 		return ""
 	}
 	var names []string
 	for _, list := range f.service.Workspace().Discover() {
-		if list.Path != view.List.Path {
+		if list.Path != snap.List.Path {
 			names = append(names, clip(list.Name, maxTextBytes))
 		}
 	}

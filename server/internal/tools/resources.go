@@ -88,18 +88,18 @@ func (f *front) listResources(ctx context.Context, caller mcp.Caller) ([]mcp.Res
 	var resources []mcp.Resource
 	for _, list := range f.service.Workspace().Discover() {
 		entry := mcp.Resource{URI: address{file: list.Name}.String(), Name: list.Name, MIMEType: markdown}
-		view, err := f.service.Read(ctx, list.Name)
+		snap, err := f.service.Read(ctx, list.Name)
 		switch {
 		case err != nil:
 			entry.Description = err.Error()
 			resources = append(resources, entry)
-		case !view.Exists:
+		case !snap.Exists:
 			entry.Description, entry.Size = "Does not exist yet", new(0)
 			resources = append(resources, entry)
 		default:
-			entries := append([]mcp.Resource{describeFile(entry, view)}, sectionResources(view)...)
+			entries := append([]mcp.Resource{describeFile(entry, snap)}, sectionResources(snap)...)
 			if vsCode.MatchString(caller.Name) {
-				version := "?" + checksum(view)
+				version := "?" + checksum(snap)
 				for i := range entries {
 					entries[i].URI += version
 				}
@@ -114,28 +114,28 @@ func (f *front) listResources(ctx context.Context, caller mcp.Caller) ([]mcp.Res
 // attached again. So its URIs change with the content. Reading ignores the query.
 var vsCode = regexp.MustCompile(`^(Visual Studio Code|Code - OSS|code-server|VSCodium)`)
 
-func checksum(view service.View) string {
-	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(view.Doc.Source()))
+func checksum(snap service.Snapshot) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(snap.Doc.Source()))
 }
 
-func describeFile(entry mcp.Resource, view service.View) mcp.Resource {
-	source, changed := view.Doc.Source(), view.Modified.UTC()
+func describeFile(entry mcp.Resource, snap service.Snapshot) mcp.Resource {
+	source, changed := snap.Doc.Source(), snap.Modified.UTC()
 	entry.Size, entry.Annotations.LastModified = new(len(source)), changed
-	entry.Description = fmt.Sprintf("%s · %d bytes · changed %s UTC", totals(view.Doc.Totals()), len(source), changed.Format(time.DateTime))
+	entry.Description = fmt.Sprintf("%s · %d bytes · changed %s UTC", totals(snap.Doc.Totals()), len(source), changed.Format(time.DateTime))
 	// A tick keeps the size, and some tools keep the time too.
-	entry.Meta = map[string]any{"ticklist/checksum": checksum(view)}
+	entry.Meta = map[string]any{"ticklist/checksum": checksum(snap)}
 	return entry
 }
 
-func sectionResources(view service.View) (resources []mcp.Resource) {
-	sections := view.Doc.Sections()
+func sectionResources(snap service.Snapshot) (resources []mcp.Resource) {
+	sections := snap.Doc.Sections()
 	for i, name := range slugs(sections) {
 		resources = append(resources, mcp.Resource{
-			URI:         address{view.List.Name, name}.String(),
-			Name:        view.List.Name + ": " + clip(sections[i].Title(), maxTitleBytes),
+			URI:         address{snap.List.Name, name}.String(),
+			Name:        snap.List.Name + ": " + clip(sections[i].Title(), maxTitleBytes),
 			Description: totals(sections[i].Totals()),
 			MIMEType:    markdown,
-			Size:        new(len(sectionSource(view.Doc, sections[i]))),
+			Size:        new(len(sectionSource(snap.Doc, sections[i]))),
 		})
 	}
 	return resources
@@ -157,22 +157,22 @@ func (f *front) readResource(ctx context.Context, _ mcp.Caller, uri string) (mcp
 	if _, err := f.service.Workspace().Resolve(at.file); err != nil {
 		return mcp.Contents{}, fmt.Errorf("%w: %w", mcp.ErrNoResource, err)
 	}
-	view, err := f.service.Read(ctx, at.file)
+	snap, err := f.service.Read(ctx, at.file)
 	if err != nil {
 		return mcp.Contents{}, err
 	}
-	source := view.Doc.Source()
+	source := snap.Doc.Source()
 	if at.section != "" {
-		sections := view.Doc.Sections()
+		sections := snap.Doc.Sections()
 		names := slugs(sections)
 		i := slices.Index(names, at.section)
 		if i < 0 {
 			i = slices.Index(names, slug(at.section)) // a heading typed into the template
 		}
 		if i < 0 {
-			return mcp.Contents{}, fmt.Errorf("%w: %s has no section %.80q", mcp.ErrNoResource, view.List.Name, at.section)
+			return mcp.Contents{}, fmt.Errorf("%w: %s has no section %.80q", mcp.ErrNoResource, snap.List.Name, at.section)
 		}
-		source = sectionSource(view.Doc, sections[i])
+		source = sectionSource(snap.Doc, sections[i])
 	}
 	if len(source) > maxResourceBytes {
 		return mcp.Contents{}, fmt.Errorf("%s is over the limit of 4 MiB a message; read a smaller section, or call list-todos", uri)

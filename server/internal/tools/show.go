@@ -21,8 +21,8 @@ const (
 
 // show gives one task in full, in parts where it is long. Their cursor is an offset
 // and a checksum of the text before it, so parts of different versions never join.
-func (f *front) show(view service.View, keyword, cursor string) (mcp.Result, error) {
-	task, err := view.Doc.Find(keyword)
+func (f *front) show(snap service.Snapshot, keyword, cursor string) (mcp.Result, error) {
+	task, err := snap.Doc.Find(keyword)
 	if err != nil {
 		return mcp.Result{}, err
 	}
@@ -42,7 +42,7 @@ func (f *front) show(view service.View, keyword, cursor string) (mcp.Result, err
 		end := from + len(part)
 		more = fmt.Sprintf("%d more bytes follow. Repeat with this keyword and cursor %q.", len(full)-end, partCursor(full, end))
 	}
-	return mcp.Result{Text: lines(strings.TrimSuffix(part, "\n"), more, f.fileLine(view.List.Name), view.Notice)}, nil
+	return mcp.Result{Text: lines(strings.TrimSuffix(part, "\n"), more, f.fileLine(snap.List.Name), snap.Notice)}, nil
 }
 
 func partCursor(full string, offset int) string {
