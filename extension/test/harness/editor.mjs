@@ -11,7 +11,7 @@ import { serveEditor, windowAddress, writeSettings } from "../../scripts/editor.
 import { checkout } from "../../scripts/run.ts";
 import { Chat } from "./chat.mjs";
 import { scratchEnv } from "./stage.mjs";
-import { patience } from "./wait.mjs";
+import { timeout } from "./wait.mjs";
 
 const bootLimit = 180_000;
 
@@ -62,7 +62,7 @@ export class Editor {
     this.#probeSocket = createServer((socket) => this.#adoptProbe(socket)).listen(this.env.TICKLIST_PROBE_SOCKET);
     this.#server = await serveEditor(profile, { trusted });
     this.page = await stage.browser.newPage({ viewport: { width: 1280, height: 800 } });
-    this.page.setDefaultTimeout(patience);
+    this.page.setDefaultTimeout(timeout);
     await this.restarting(() => this.page.goto(this.address(workspace)));
   }
 

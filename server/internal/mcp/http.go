@@ -14,10 +14,10 @@ import (
 const (
 	maxHeaderBytes = 64 << 10
 
-	headerPatience = 10 * time.Second
-	// clientPatience is for sending a body, and for taking a reply or an event.
-	clientPatience = 30 * time.Second
-	idlePatience   = 2 * time.Minute
+	headerTimeout = 10 * time.Second
+	// clientTimeout is for sending a body, and for taking a reply or an event.
+	clientTimeout = 30 * time.Second
+	idleTimeout   = 2 * time.Minute
 )
 
 // HTTPOptions say who may call, and how often.
@@ -55,10 +55,10 @@ func (s *Server) ServeStreamableHTTP(ctx context.Context, listener net.Listener,
 	web := &http.Server{
 		Handler:           guard{routes, options.Token, IsLoopback(listener.Addr().String())},
 		MaxHeaderBytes:    maxHeaderBytes,
-		ReadHeaderTimeout: headerPatience,
-		ReadTimeout:       clientPatience,
-		WriteTimeout:      clientPatience,
-		IdleTimeout:       idlePatience,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       clientTimeout,
+		WriteTimeout:      clientTimeout,
+		IdleTimeout:       idleTimeout,
 	}
 	closeUnusedOnShutdown(web)
 	failed := make(chan error, 1)
@@ -96,7 +96,7 @@ func closeUnusedOnShutdown(web *http.Server) {
 
 // write gives a slow client its own time, however long the answer took.
 func write(w http.ResponseWriter, data []byte) error {
-	if err := http.NewResponseController(w).SetWriteDeadline(time.Now().Add(clientPatience)); err != nil {
+	if err := http.NewResponseController(w).SetWriteDeadline(time.Now().Add(clientTimeout)); err != nil {
 		return err
 	}
 	_, err := w.Write(data)

@@ -52,13 +52,13 @@ func readAll(conn net.Conn) string { return string(must(io.ReadAll(conn))) }
 func TestSlowClientsAreDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, whole := newFixture().serveOnPipes(t, t.Context()), rawPost(listing)
-		for text, patience := range map[string]time.Duration{whole[:30]: headerPatience, whole[:len(whole)-1]: clientPatience} {
+		for text, timeout := range map[string]time.Duration{whole[:30]: headerTimeout, whole[:len(whole)-1]: clientTimeout} {
 			started := time.Now()
 			readAll(p.send(t, text))
-			wantEqual(t, "time until the hang-up", time.Since(started), patience)
+			wantEqual(t, "time until the hang-up", time.Since(started), timeout)
 		}
 		unread := p.send(t, whole)
-		time.Sleep(clientPatience + time.Second)
+		time.Sleep(clientTimeout + time.Second)
 		wantEqual(t, "a reply that was not taken in time", readAll(unread), "")
 		wantIn(t, readAll(p.send(t, whole)), "200 OK")
 	})

@@ -13,8 +13,8 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-// rootsPatience is how long requests wait for a client to name its roots.
-const rootsPatience = 5 * time.Second
+// rootsTimeout is how long requests wait for a client to name its roots.
+const rootsTimeout = 5 * time.Second
 
 // roots follows the folders of a stdio client. HTTP clients are never asked:
 // they share one workspace, which none of them may move.
@@ -46,7 +46,7 @@ func (r *roots) refresh(ctx context.Context, conn *jsonrpc2.Conn, offered bool) 
 		if earlier != nil {
 			<-earlier
 		}
-		ctx, cancel := context.WithTimeout(ctx, rootsPatience)
+		ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
 		defer cancel()
 		var result rootsResult
 		if err := conn.Call(ctx, "roots/list", nil, &result, id); err != nil {

@@ -131,7 +131,7 @@ func TestAClientThatNeverNamesItsRootsIsServedAfterAWait(t *testing.T) {
 		client := newFixture().connect(t, t.Context())
 		wantIn(t, client.say(opening(newestLegacy, `{"roots":{}}`), initialized), "roots/list")
 		wantEqual(t, "reply before the roots", client.say(adding(1, "late")), "")
-		time.Sleep(rootsPatience) // the bubble's clock
+		time.Sleep(rootsTimeout) // the bubble's clock
 		wantIn(t, client.say(), "Added late")
 	})
 }

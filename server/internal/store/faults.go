@@ -42,7 +42,7 @@ func explain(verb, path string, err error) error {
 	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 }
 
-var inUsePatience = 2 * time.Second
+var inUseTimeout = 2 * time.Second
 
 // whileInUse repeats try while another program's open handle is in the way. On
 // Windows any reader, indexer or virus scanner can be.
@@ -50,7 +50,7 @@ func whileInUse(try func() error) error {
 	const longestPause = 50 * time.Millisecond
 	start := time.Now()
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
-		if err := try(); err == nil || !isInUse(err) || time.Since(start) > inUsePatience {
+		if err := try(); err == nil || !isInUse(err) || time.Since(start) > inUseTimeout {
 			return err
 		}
 		time.Sleep(pause)

@@ -12,9 +12,9 @@ import (
 	"time"
 )
 
-// A writer gives up once the list has not been written for lockPatience: behind
+// A writer gives up once the list has not been written for lockTimeout: behind
 // a queue that moves, it waits up to lockRounds times as long.
-var lockPatience = 5 * time.Second
+var lockTimeout = 5 * time.Second
 
 const lockRounds = 6
 
@@ -86,7 +86,7 @@ func (l *Lock) take(ctx context.Context) error {
 	folder := filepath.Dir(l.path)
 	entry, _ := turns.LoadOrStore(folder, make(chan struct{}, 1))
 	turn := entry.(chan struct{})
-	ticker := time.NewTicker(lockPatience)
+	ticker := time.NewTicker(lockTimeout)
 	defer ticker.Stop()
 
 	myTurn, granted, gone := turn, make(chan grant), make(chan struct{})
@@ -104,7 +104,7 @@ func (l *Lock) take(ctx context.Context) error {
 			l.unlock = got.unlock
 			return got.err
 		case <-ticker.C:
-			if round++; round > lockRounds || !writtenWithin(l.path, lockPatience) {
+			if round++; round > lockRounds || !writtenWithin(l.path, lockTimeout) {
 				return ErrLocked
 			}
 		case <-ctx.Done():

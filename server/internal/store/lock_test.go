@@ -12,10 +12,10 @@ import (
 	"ticklist/server/test/harness"
 )
 
-func shorten(t *testing.T, patience *time.Duration) {
-	usual := *patience
-	*patience = 20 * time.Millisecond
-	t.Cleanup(func() { *patience = usual })
+func shorten(t *testing.T, timeout *time.Duration) {
+	usual := *timeout
+	*timeout = 20 * time.Millisecond
+	t.Cleanup(func() { *timeout = usual })
 }
 
 // holdElsewhere takes the system's lock past this process's queue, as another process would.
@@ -52,7 +52,7 @@ func TestAWriterWhoGaveUpDoesNotKeepTheLock(t *testing.T) {
 	dir, list := harness.Project(t, "")
 	unlock := holdElsewhere(t, dir)
 	t.Run("timeout", func(t *testing.T) {
-		shorten(t, &lockPatience)
+		shorten(t, &lockTimeout)
 		for range 3 {
 			if _, err := Acquire(t.Context(), list); !errors.Is(err, ErrLocked) {
 				t.Errorf("got %v, want ErrLocked", err)

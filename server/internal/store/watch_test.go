@@ -53,7 +53,7 @@ func (w *watching) count() (notices int) {
 				return notices
 			}
 			notices++
-		case <-time.After(harness.Patience):
+		case <-time.After(harness.Timeout):
 			w.Fatal("the watcher is silent")
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestASaveInPlaceThatHasBegunIsNotCutOff(t *testing.T) {
-	shorten(t, &inUsePatience)
+	shorten(t, &inUseTimeout)
 	_, list := harness.Project(t, "old\n")
 	editor, err := os.Create(list)
 	harness.Check(t, err)

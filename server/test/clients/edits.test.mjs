@@ -5,7 +5,7 @@ import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSy
 import path from "node:path";
 import { test } from "node:test";
 import { project, starterList } from "./harness.mjs";
-import { clients, connect, patience, transports } from "./sdk.mjs";
+import { clients, connect, timeout, transports } from "./sdk.mjs";
 
 const ticked = starterList.replace("[ ]", "[x]");
 
@@ -100,7 +100,7 @@ async function noticesOf(t, edit) {
   edit(place.list);
   // Two later changes to another list show that the server has had its chance to speak.
   for (const content of [starterList, ticked]) {
-    const notified = once(notices, markerUri, { signal: AbortSignal.timeout(patience) });
+    const notified = once(notices, markerUri, { signal: AbortSignal.timeout(timeout) });
     saveByRename(marker, content);
     await notified;
   }

@@ -10,7 +10,7 @@ import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { binary, serveHttp, token } from "./harness.mjs";
 
 /** How long a test waits for a notification. It is no speed target. */
-export const patience = 20_000;
+export const timeout = 20_000;
 
 const version2 = { ...v2, ...v2Stdio, rootsRequest: "roots/list" };
 
@@ -45,7 +45,7 @@ export async function connect(t, sdk, transport, place, { flags = [], roots } = 
   await client.connect(await transport(t, sdk, place, flags));
 
   const next = (method) =>
-    once(notices, `notifications/resources/${method}`, { signal: AbortSignal.timeout(patience) });
+    once(notices, `notifications/resources/${method}`, { signal: AbortSignal.timeout(timeout) });
   return {
     client,
     notices,

@@ -63,7 +63,7 @@ func TestClient(t *testing.T) {
 }
 
 func listCallReadAndHear(t *testing.T, transport mcp.Transport, revision, list string) {
-	ctx, cancel := context.WithTimeout(t.Context(), harness.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), harness.Timeout)
 	defer cancel()
 	heard := make(chan string, 1000)
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{

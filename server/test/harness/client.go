@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// Patience is how long a test waits for what must happen. It is no speed target.
-const Patience = time.Minute
+// Timeout is how long a test waits for what must happen. It is no speed target.
+const Timeout = time.Minute
 
 // Args are a tool's arguments, or a request's parameters.
 type Args = map[string]any
@@ -141,7 +141,7 @@ func (c *Client) await(answer chan Message) (json.RawMessage, error) {
 			return nil, errors.New("the server ended without an answer")
 		}
 		message = <-answer
-	case <-time.After(Patience):
+	case <-time.After(Timeout):
 		return nil, errors.New("the server did not answer")
 	}
 	if message.Error != nil {
@@ -198,11 +198,11 @@ func (c *Client) AwaitNotices(t testing.TB, methods ...string) {
 	for _, method := range methods {
 		missing[method] = true
 	}
-	for timeout := time.After(Patience); len(missing) > 0; {
+	for late := time.After(Timeout); len(missing) > 0; {
 		select {
 		case notice := <-c.Notices:
 			delete(missing, notice.Method)
-		case <-timeout:
+		case <-late:
 			t.Fatalf("these notifications never came: %v", missing)
 		}
 	}
@@ -219,7 +219,7 @@ func (c *Client) Close() {
 	_ = c.stdin.Close()
 	select {
 	case <-c.exited:
-	case <-time.After(Patience):
+	case <-time.After(Timeout):
 		c.Kill()
 	}
 }

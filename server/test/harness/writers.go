@@ -51,7 +51,7 @@ func AwaitWriter(t testing.TB, dir string) {
 // WaitUntil polls often enough to catch a state that lasts a millisecond.
 func WaitUntil(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !happened(); time.Sleep(50 * time.Microsecond) {
+	for deadline := time.Now().Add(Timeout); !happened(); time.Sleep(50 * time.Microsecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("waited in vain until %s", what)
 		}

@@ -138,7 +138,7 @@ func refusedMessage(size int) limitCase {
 			if answer.Error == nil || !strings.Contains(answer.Error.Message, "4 MiB") {
 				t.Errorf("got %+v", answer)
 			}
-		case <-time.After(harness.Patience):
+		case <-time.After(harness.Timeout):
 			t.Error("no answer")
 		}
 	}, time.Second}
