@@ -2,6 +2,7 @@ package buffer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -49,51 +50,96 @@ func (b *Buffer) reconcile() {
 	}
 }
 
-// catchUp brings the file's changes into the buffer, if that is unsaved or about to be saved. It needs the turn.
+// catchUp brings into the buffer what others meant for it. It needs the turn.
 func (b *Buffer) catchUp(ctx context.Context, aboutToSave bool) error {
-	for ctx.Err() == nil {
-		b.mu.Lock()
-		disk, behind := b.followDisk()
-		wanted := aboutToSave || b.unsaved() && !time.Now().Before(b.saveEnds)
-		base, text, number, selections := b.memory.Base, b.text, b.version, b.typist.Selections
-		mending, misplaced := b.typist.fieldsBack(string(text))
-		b.mu.Unlock()
-		if misplaced {
-			if _, err := b.edit(text, number, mending, ""); err != nil {
-				return err
-			}
-			continue
-		}
-		if !behind || !wanted || !b.Shared {
-			return nil
-		}
-
-		merged, missed := merge.CatchUp([]byte(base), plain(text), []byte(disk))
-		r := newRewrite(string(text), string(styledAs(text, merged)), selections)
-		applied, err := b.edit(text, number, r, fromFile)
-		if err != nil {
-			return err
-		}
-		if !applied {
-			continue
-		}
-		if len(r.Edits) > 0 {
-			number++
-		}
-		if len(missed) > 0 {
-			b.offerMissed(missed)
-		}
-		b.mu.Lock()
-		// An earlier version that turns up in the file is no longer a save.
-		for len(b.versions) > 1 && b.versions[0].number < number {
-			b.versions = b.versions[1:]
-		}
-		b.memory.Base = disk
-		b.remember()
-		b.mu.Unlock()
+	if !b.Shared {
 		return nil
 	}
-	return ctx.Err()
+	for _, step := range []func() (bool, error){b.mendEnter, b.takeBypassed, func() (bool, error) { return b.takeFile(aboutToSave) }} {
+		// A keystroke that comes first has a step worked out again.
+		for done, err := false, error(nil); !done; {
+			if done, err = step(); err != nil || !done && ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+		}
+	}
+	return nil
+}
+
+func (b *Buffer) mendEnter() (bool, error) {
+	b.mu.Lock()
+	text, number := b.text, b.version
+	var r rewrite
+	if b.typist.home > 0 {
+		r = b.typist.sendHome(string(text))
+	}
+	b.mu.Unlock()
+	return b.edit(text, number, r, "")
+}
+
+// takeBypassed waits out a save. Where the file has changes too, takeFile tells of what does not fit.
+func (b *Buffer) takeBypassed() (bool, error) {
+	bypassed, done := bypassOf(b.Path, b.Process).read()
+	if !bypassed.open() {
+		return true, nil
+	}
+	b.mu.Lock()
+	disk, unseen := b.followDisk()
+	text, number, selections, saving := b.text, b.version, b.typist.Selections, time.Now().Before(b.saveEnds)
+	unsaved := b.unsaved()
+	b.mu.Unlock()
+	if saving {
+		return true, nil
+	}
+	if redone, _ := bypassed.redo([]byte(disk)); unseen && !unsaved && string(redone) == disk {
+		done() // The editor is about to load them.
+		return true, nil
+	}
+	redone, missed := bypassed.redo(plain(text))
+	r := newRewrite(string(text), string(styledAs(text, redone)), selections)
+	applied, err := b.edit(text, number, r, fromFile)
+	if !applied {
+		return false, err
+	}
+	done()
+	if !unseen {
+		b.offerMissed(missed)
+		if len(r.Edits) > 0 {
+			b.update(func() { b.noteUnsaved(fromFile, text, r, number+1) })
+		}
+	}
+	return true, nil
+}
+
+// takeFile merges a file that has changed under unsaved text, or under text about to be saved.
+func (b *Buffer) takeFile(aboutToSave bool) (bool, error) {
+	b.mu.Lock()
+	disk, unseen := b.followDisk()
+	wanted := aboutToSave || b.unsaved() && !time.Now().Before(b.saveEnds)
+	base, text, number, selections := b.memory.Base, b.text, b.version, b.typist.Selections
+	b.mu.Unlock()
+	if !unseen || !wanted {
+		return true, nil
+	}
+
+	merged, missed := merge.CatchUp([]byte(base), plain(text), []byte(disk))
+	r := newRewrite(string(text), string(styledAs(text, merged)), selections)
+	if applied, err := b.edit(text, number, r, fromFile); !applied {
+		return false, err
+	}
+	if len(r.Edits) > 0 {
+		number++
+	}
+	b.offerMissed(missed)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	// An earlier version that turns up in the file is no longer a save.
+	for len(b.versions) > 1 && b.versions[0].number < number {
+		b.versions = b.versions[1:]
+	}
+	b.memory.Base = disk
+	b.remember()
+	return true, nil
 }
 
 // file needs mu.
@@ -134,13 +180,16 @@ func (b *Buffer) WillSave() {
 	defer cancel()
 	if done, err := b.takeTurn(ctx); err == nil {
 		defer done()
-		_ = b.catchUp(ctx, true) // What was not brought in leaves the editor's own question standing.
+		_ = b.catchUp(ctx, true) // What was not brought in is left for after the save.
 	}
 	b.update(func() {
+		if disk, unseen := b.followDisk(); unseen {
+			bypassOf(b.Path, b.Process).leave([]byte(b.memory.Base), []byte(disk))
+		}
 		b.saveEnds, b.saving = time.Now().Add(longestSave), b.text
 		saved, err := b.file()
 		if err == nil && saved.Modified.After(b.memory.Loaded) && string(plain(saved.Data)) == b.memory.Base {
-			_ = os.Chtimes(b.Path, time.Time{}, b.memory.Loaded) // Likewise.
+			_ = os.Chtimes(b.Path, time.Time{}, b.memory.Loaded) // Or the editor asks.
 		}
 	})
 }

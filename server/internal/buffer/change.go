@@ -1,6 +1,10 @@
 package buffer
 
-import "bytes"
+import (
+	"bytes"
+
+	"ticklist/server/internal/mdtext"
+)
 
 // A pending reload is changes to a saved text that are not yet known for the file's, and not the person's.
 type reload struct {
@@ -17,21 +21,21 @@ func (b *Buffer) Change(version int, edits ...func(text []byte) Edit) {
 		for _, locate := range edits {
 			edit := locate(text)
 			b.typist.track(text, edit)
-			text, _ = applied(text, edit)
+			text, _ = mdtext.ApplyEdits(text, []Edit{edit})
 		}
 		b.setText(text, version)
 
 		ours := b.expected
 		if b.expected = nil; ours != nil && ours.sum == b.sum() {
 			b.typist, b.reload = was, nil
-			b.tookEdit(ours, oldSum)
+			b.tookEdit(ours, old, oldSum)
 			return
 		}
 		if !wasUnsaved && b.reload == nil && string(plain(old)) == b.memory.Base {
 			b.reload = &reload{from: old, cursor: was.Cursor}
 		}
 		if b.reload != nil && b.tookReload(oldSum) {
-			b.typist.typed, b.typist.fields, b.typist.home = was.typed, "", 0
+			b.typist.typed, b.typist.behind, b.typist.home = was.typed, "", 0
 			return
 		}
 		b.noteUndo(old, oldSum)
@@ -39,22 +43,15 @@ func (b *Buffer) Change(version int, edits ...func(text []byte) Edit) {
 }
 
 // tookEdit needs mu.
-func (b *Buffer) tookEdit(ours *expected, oldSum uint64) {
+func (b *Buffer) tookEdit(ours *expected, old []byte, oldSum uint64) {
 	if ours.summary != "" {
 		b.arrived(arrival{oldSum, ours.sum, ours.summary})
 	}
 	if ours.text != string(b.text) {
-		b.typist.Selections = nil // The editor chose other line ends.
+		b.typist.Selections, b.typist.home = nil, 0 // The editor chose other line ends.
 		return
 	}
-	if ours.fields != "" {
-		b.typist.fields = ours.fields
-	} else if b.typist.fields != "" && len(ours.selections) > 0 {
-		// They may have grown.
-		_, end := lineAround(ours.text, ours.selections[0].Active)
-		b.typist.fields = ours.text[ours.selections[0].Active:end]
-	}
-	b.typist.home = 0
+	b.typist.noteBehind(string(old), ours.rewrite)
 	b.moveCursor(Cursor{ours.selections, b.typist.Moves})
 }
 

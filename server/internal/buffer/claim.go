@@ -98,16 +98,13 @@ func (c claim) remove(path string) {
 	removeAddress(c.Address)
 }
 
-// HeldUnsaved reports whether an editor, answering or not, has claimed a list for its unsaved text.
-func HeldUnsaved(list string) bool {
-	_, held := readClaim(claimPath(list, Unsaved))
-	return held
-}
-
 // Sweep removes the claims that the editor's earlier companions, and editors that are gone, left behind.
 func Sweep(editor int) {
 	entries, _ := os.ReadDir(folder())
 	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), bypassSuffix) {
+			bypass(filepath.Join(folder(), entry.Name())).sweep()
+		}
 		if !strings.HasSuffix(entry.Name(), claimSuffix) {
 			continue
 		}

@@ -1,6 +1,7 @@
 package buffer
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"time"
@@ -25,8 +26,9 @@ type typist struct {
 	// focused says that their keystrokes can reach the document.
 	focused bool
 	typed   time.Time
-	// fields were put behind the cursor. Enter takes them to the next line, and then home is where they belong.
-	fields string
+	// behind is what others added to the task being typed in, right after the cursor: fields, notes or subtasks.
+	// Enter takes it along to the next line, and then home is where it belongs.
+	behind string
 	home   int
 }
 
@@ -50,39 +52,68 @@ func (b *Buffer) SetCursor(version int, focused bool, locate func(text []byte) C
 func (t *typist) track(text []byte, edit Edit) {
 	t.Selections = slices.Clone(t.Selections)
 	if t.home > edit.Start {
-		t.home = edit.shift(t.home)
+		t.home = shift(t.home, edit)
 	}
 	for i, s := range t.Selections {
 		if edit.Start <= s.Active && s.Active <= edit.End {
 			t.typed = time.Now()
-			if t.fields != "" && t.home == 0 && strings.Contains(edit.Text, "\n") {
-				t.noteEnter(string(text), edit)
+			if enter := strings.IndexAny(edit.Text, "\r\n"); enter >= 0 && t.home == 0 && t.behind != "" &&
+				bytes.HasPrefix(bytes.TrimLeft(text[edit.Start:], blanks), []byte(strings.TrimLeft(t.behind, blanks))) {
+				t.home = edit.Start + enter
 			}
 		}
-		t.Selections[i] = Selection{edit.shift(s.Anchor), edit.shift(s.Active)}
+		t.Selections[i] = Selection{shift(s.Anchor, edit), shift(s.Active, edit)}
 	}
 }
 
-func (t *typist) noteEnter(text string, edit Edit) {
-	start, end := lineAround(text, edit.Start)
-	if line := text[start:end]; strings.HasSuffix(line, t.fields) && strings.TrimSpace(text[edit.Start:end]) == strings.TrimSpace(t.fields) {
-		t.home = edit.Start + strings.IndexAny(edit.Text, "\r\n")
+// noteBehind looks at an edit of ours before the cursor is moved.
+func (t *typist) noteBehind(old string, r rewrite) {
+	earlier := t.behind
+	if t.behind, t.home = "", 0; !t.typing() || len(t.Selections) != 1 || len(r.selections) != 1 {
+		return
+	}
+	for _, rest := range []func(string, int) string{restOfTask, restOfLine} {
+		if was := rest(old, t.Selections[0].Active); isBlank(was) || was == earlier {
+			if now := rest(r.text, r.selections[0].Active); !isBlank(now) {
+				t.behind = now
+			}
+			return
+		}
 	}
 }
 
-// fieldsBack returns the fields that Enter took along to the line that they were given to.
-func (t *typist) fieldsBack(text string) (r rewrite, needed bool) {
-	if t.home == 0 {
-		return r, false
+func restOfLine(text string, at int) string {
+	_, end := lineAround(text, at)
+	return text[at:end]
+}
+
+// restOfTask goes on through the lines that are indented under the cursor's.
+func restOfTask(text string, at int) string {
+	start, end := lineAround(text, at)
+	for own := text[start:end]; !isBlank(own) && end < len(text); {
+		from, to := lineAround(text, end+strings.IndexByte(text[end:], '\n')+1)
+		if next := text[from:to]; to <= end || isBlank(next) || indentOf(next) <= indentOf(own) {
+			break
+		}
+		end = to
 	}
-	at := t.Selections[0].Active
-	if _, end := lineAround(text, at); at > t.home && strings.TrimSpace(text[at:end]) == strings.TrimSpace(t.fields) {
-		r.Edits = []Edit{{t.home, t.home, t.fields}, {at, end, ""}}
-		r.text = text[:t.home] + t.fields + text[t.home:at] + text[end:]
-		at += len(t.fields)
+	return text[at:end]
+}
+
+// sendHome returns what Enter took along to the task that it was given to, or gives up with no edits.
+func (t *typist) sendHome(text string) (r rewrite) {
+	at, fields := t.Selections[0].Active, restOfLine(t.behind, 0)
+	_, end := lineAround(text, at)
+	// The editor may have closed a bracket in between, or dropped the space.
+	between, found := strings.CutSuffix(text[at:end], strings.TrimLeft(fields, blanks))
+	if lines := t.behind[len(fields):]; found && at > t.home && strings.HasPrefix(text[end:], lines) {
+		cut := Edit{Start: at + len(strings.TrimRight(between, blanks)), End: end + len(lines)}
+		r.Edits = []Edit{{Start: t.home, End: t.home, Text: t.behind}, cut}
+		r.text = text[:t.home] + t.behind + text[t.home:cut.Start] + text[cut.End:]
+		at += len(t.behind)
 		r.selections, r.kept = []Selection{{at, at}}, true
-		return r, true
+		return r
 	}
-	t.home, t.fields = 0, ""
-	return r, false
+	t.home, t.behind = 0, ""
+	return r
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/merge"
 )
 
@@ -73,8 +74,8 @@ func (c *changes) steps() iter.Seq[step] {
 	return func(yield func(step) bool) {
 		text := []byte(c.Start)
 		for _, one := range c.All {
-			before, fits := applied(text, one.Between...)
-			after, fitsToo := applied(before, one.Edits...)
+			before, fits := mdtext.ApplyEdits(text, one.Between)
+			after, fitsToo := mdtext.ApplyEdits(before, one.Edits)
 			if !fits || !fitsToo || !yield(step{one, before, after}) {
 				return
 			}
@@ -83,18 +84,15 @@ func (c *changes) steps() iter.Seq[step] {
 	}
 }
 
-// redo makes the open changes again in a plain text, each only if it is missing there, and names those that do not fit.
-func (c *changes) redo(text []byte) (result []byte, failed []string) {
+// redo makes the open changes again in a plain text, each only if it is missing there.
+func (c *changes) redo(text []byte) (result []byte, missed []merge.Miss) {
 	for step := range c.steps() {
-		if step.Settled {
-			continue
-		}
-		var missed []merge.Miss
-		if text, missed = merge.CatchUp(step.before, text, step.after); len(missed) > 0 {
-			failed = append(failed, step.Summary)
+		if !step.Settled {
+			merged, more := merge.CatchUp(step.before, text, step.after)
+			text, missed = merged, append(missed, more...)
 		}
 	}
-	return text, failed
+	return text, missed
 }
 
 // Holds reports whether a text has all that changed from before to after.
@@ -110,6 +108,12 @@ type arrival struct {
 }
 
 const fromFile = "Changes to the file"
+
+// noteUnsaved keeps a change that is only in the buffer. It needs mu.
+func (b *Buffer) noteUnsaved(summary string, old []byte, r rewrite, version int) {
+	b.memory.Unsaved.add(summary, old, []byte(r.text), version)
+	b.remember()
+}
 
 // arrived needs mu.
 func (b *Buffer) arrived(arrivals ...arrival) {
@@ -155,7 +159,7 @@ func (b *Buffer) offerDiscarded() {
 
 // offerAgain says nothing where the text has the changes anyway.
 func (b *Buffer) offerAgain(cause string, dropped changes, text []byte) {
-	if redone, failed := dropped.redo(plain(text)); len(failed) == 0 && bytes.Equal(redone, plain(text)) {
+	if redone, missed := dropped.redo(plain(text)); len(missed) == 0 && bytes.Equal(redone, plain(text)) {
 		return
 	}
 	var parts []part

@@ -8,18 +8,20 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"ticklist/server/internal/match"
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 )
 
 // A follower finds the places of one text in a later one.
 type follower struct {
 	old, now string
+	changed  Edit // from the first difference to the last
 	// partner gives the task of now that the task on a line of old has become. Most changes never ask.
 	partner func() func(line int) (was, is todo.Task)
 }
 
 func newFollower(old, now string) follower {
-	return follower{old, now, sync.OnceValue(func() func(int) (todo.Task, todo.Task) {
+	return follower{old, now, mdtext.Narrow([]byte(old), Edit{End: len(old), Text: now}), sync.OnceValue(func() func(int) (todo.Task, todo.Task) {
 		before, errBefore := todo.Parse([]byte(old))
 		after, errAfter := todo.Parse([]byte(now))
 		pairs := sync.OnceValue(func() match.Pairs { return match.Tasks(before, after) })
@@ -70,12 +72,11 @@ func (f follower) selectionEnd(at int) (int, bool) {
 // breaks no task.
 func (f follower) offset(at int) (int, bool) {
 	start, end := lineAround(f.old, at)
-	head := commonPrefix(f.old, f.now)
-	tail, grown := commonSuffix(f.old[head:], f.now[head:]), len(f.now)-len(f.old)
+	grown := f.changed.Growth()
 	switch {
-	case end < head || f.old == f.now:
+	case end < f.changed.Start || f.old == f.now:
 		return at, true
-	case start >= len(f.old)-tail && (start+grown == 0 || f.now[start+grown-1] == '\n'):
+	case start >= f.changed.End && (start+grown == 0 || f.now[start+grown-1] == '\n'):
 		return at + grown, true
 	}
 
@@ -149,7 +150,7 @@ func followColumn(old, now string, column int) (int, bool) {
 		for _, start := range slices.Backward(starts) {
 			if found := strings.Index(now, words[start:]); found >= 0 {
 				end := found + len(words) - start
-				return end + commonPrefix(gap, now[end:]), true
+				return end + mdtext.CommonPrefix([]byte(gap), []byte(now[end:])), true
 			}
 		}
 	}

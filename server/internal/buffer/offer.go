@@ -15,6 +15,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/merge"
 	"ticklist/shared"
 )
@@ -32,11 +33,7 @@ type Offer struct {
 type part struct{ summary, lines string }
 
 func (b *Buffer) offer(cause string, parts []part, again changes) {
-	summaries := make([]string, len(parts))
-	for i, p := range parts {
-		summaries[i] = p.summary
-	}
-	offer := Offer{File: b.Link, Message: cause + ": " + summarize(summaries), Changes: again}
+	offer := Offer{File: b.Link, Message: cause + ": " + summarize(parts), Changes: again}
 	if b.Storage != "" {
 		offer.path = filepath.Join(b.Storage, rand.Text()+offerSuffix)
 		if err := keep(filepath.Join(b.Storage, shared.DroppedChanges), cause, parts); err != nil {
@@ -51,14 +48,20 @@ func (b *Buffer) offer(cause string, parts []part, again changes) {
 
 // offerMissed is for what the file has and the buffer could not take. A save would erase it.
 func (b *Buffer) offerMissed(missed []merge.Miss) {
+	if len(missed) > 0 {
+		b.offer(b.Name+" changed on disk where you have unsaved edits. Your text was kept, without", partsOf(missed), changes{})
+	}
+}
+
+func partsOf(missed []merge.Miss) []part {
 	parts := make([]part, len(missed))
 	for i, miss := range missed {
-		parts[i] = part{"Removed " + quote(miss.Was), marked("-", miss.Was) + marked("+", miss.Now)}
+		parts[i] = part{"the removal of " + quote(miss.Was), marked("-", miss.Was) + marked("+", miss.Now)}
 		if miss.Now != "" {
 			parts[i].summary = quote(miss.Now)
 		}
 	}
-	b.offer(b.Name+" changed on disk where you have unsaved edits. Your text was kept, without", parts, changes{})
+	return parts
 }
 
 const offerSuffix = ".offer"
@@ -93,9 +96,9 @@ type Redone struct {
 
 // Redo makes the changes again in a list, and sums up those that no longer fit.
 func (o Offer) Redo(list []byte) (redone Redone, failed string) {
-	text, summaries := o.Changes.redo(plain(list))
-	if len(summaries) > 0 {
-		failed = summarize(summaries)
+	text, missed := o.Changes.redo(plain(list))
+	if len(missed) > 0 {
+		failed = summarize(partsOf(missed))
 	}
 	if redone.Text = list; !bytes.Equal(text, plain(list)) {
 		redone.Text = styledAs(list, text)
@@ -104,21 +107,20 @@ func (o Offer) Redo(list []byte) (redone Redone, failed string) {
 	return redone, failed
 }
 
-func summarize(summaries []string) string {
+func summarize(parts []part) string {
 	const shown = 5
 	var some []string
-	for _, summary := range summaries[:min(shown, len(summaries))] {
-		some = append(some, strings.TrimSuffix(summary, "."))
+	for _, p := range parts[:min(shown, len(parts))] {
+		some = append(some, strings.TrimSuffix(p.summary, "."))
 	}
-	if len(summaries) > shown {
-		some = append(some, fmt.Sprintf("and %d more", len(summaries)-shown))
+	if len(parts) > shown {
+		some = append(some, fmt.Sprintf("and %d more", len(parts)-shown))
 	}
 	return strings.Join(some, "; ") + "."
 }
 
 func quote(lines string) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(lines), "\n")
-	return fmt.Sprintf(`"%.80s"`, first)
+	return `"` + mdtext.Excerpt(lines) + `"`
 }
 
 func changedLines(before, after string) string {

@@ -14,6 +14,7 @@ var errUnreached = errors.New("nothing listens")
 // Remote is an editor's text, as it was when Find read it.
 type Remote struct {
 	Text
+	list  string
 	claim claim
 }
 
@@ -21,14 +22,15 @@ type Remote struct {
 // It returns nil where no editor holds one, and ErrSilent where one does and does not answer.
 func Find(ctx context.Context, list string) (*Remote, error) {
 	for _, reason := range Reasons {
-		if remote, err := findAt(ctx, claimPath(list, reason)); remote != nil || err != nil {
+		if remote, err := findAt(ctx, list, reason); remote != nil || err != nil {
 			return remote, err
 		}
 	}
 	return nil, nil
 }
 
-func findAt(ctx context.Context, path string) (*Remote, error) {
+func findAt(ctx context.Context, list string, reason Reason) (*Remote, error) {
+	path := claimPath(list, reason)
 	for {
 		held, ok := readClaim(path)
 		if !ok {
@@ -43,7 +45,7 @@ func findAt(ctx context.Context, path string) (*Remote, error) {
 		case err == nil && answer.Text == nil:
 			return nil, nil
 		case err == nil:
-			return &Remote{Text: *answer.Text, claim: held}, nil
+			return &Remote{Text: *answer.Text, list: list, claim: held}, nil
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case !held.stands(path):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A rewrite takes a buffer to another text in such a way that the editor's own tracking keeps each cursor with its
@@ -16,8 +17,6 @@ type rewrite struct {
 	selections []Selection
 	// kept is false if the text at a cursor is gone.
 	kept bool
-	// fields is what now stands behind a cursor that ended its line.
-	fields string
 }
 
 // A Step is edits to one version of a document, in order.
@@ -68,10 +67,11 @@ func takeNextCharacter(insertion *Edit, text string) bool {
 	if insertion.End == len(text) {
 		return false
 	}
-	insertion.End++
-	for splits(text, insertion.End) {
-		insertion.End++
+	_, size := utf8.DecodeRuneInString(text[insertion.End:])
+	if strings.HasPrefix(text[insertion.End:], "\r\n") {
+		size++
 	}
+	insertion.End += size
 	insertion.Text += text[insertion.Start:insertion.End]
 	return true
 }
@@ -92,7 +92,7 @@ func (r *rewrite) makeRoom(f follower, was int) {
 		gap := before[len(strings.TrimRight(before, blanks)):]
 		words := strings.TrimRight(r.text[:at], blanks)
 		if added := strings.TrimRight(r.text[len(words):to], blanks); added != "" {
-			r.fields, after = added, added
+			after = added
 		}
 		r.text, at = words+gap+after+r.text[to:], len(words)+len(gap)
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"time"
+
+	"ticklist/server/internal/mdtext"
 )
 
 func (b *Buffer) takeTurn(ctx context.Context) (done func(), err error) {
@@ -45,7 +47,7 @@ func (b *Buffer) current() *Text {
 	switch {
 	case err != nil || !b.typist.focused || b.closed || !writable(b.Path):
 		return nil
-	case bytes.Equal(bytes.TrimPrefix(file.Data, []byte(bom)), b.text):
+	case bytes.Equal(bytes.TrimPrefix(file.Data, []byte(mdtext.BOM)), b.text):
 		// Only then would the editor save the very bytes that an operation asks for.
 		return &Text{Data: file.Data, Version: b.version, Modified: file.Modified, Saved: true}
 	case string(plain(file.Data)) == b.memory.Base && string(plain(b.text)) != b.memory.Base:
@@ -73,7 +75,7 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	if current == nil || current.Version != change.Version || current.Saved != change.Saved {
 		return Outcome{}, nil
 	}
-	next, fits := applied(current.Data, change.Edits...)
+	next, fits := mdtext.ApplyEdits(current.Data, change.Edits)
 	if !fits {
 		return Outcome{}, nil
 	}
@@ -88,10 +90,7 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	if current.Saved && b.save(ctx, change.Version+1) {
 		return Outcome{Applied: true}, nil
 	}
-	b.update(func() {
-		b.memory.Unsaved.add(change.Summary, old, []byte(r.text), change.Version+1)
-		b.remember()
-	})
+	b.update(func() { b.noteUnsaved(change.Summary, old, r, change.Version+1) })
 	if current.Saved {
 		return Outcome{Applied: true, ToSave: append(bytes.Clone(hidden), r.text...)}, nil
 	}

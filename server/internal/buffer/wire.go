@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
+
+	"ticklist/server/internal/mdtext"
 )
 
 // Patience is how long a process waits for one answer before it gives the companion up.
@@ -36,12 +38,8 @@ type Text struct {
 	Saved bool `json:"saved,omitempty"`
 }
 
-// Edit replaces the bytes from Start up to End.
-type Edit struct {
-	Start int    `json:"start"`
-	End   int    `json:"end"`
-	Text  string `json:"text"`
-}
+// Edit replaces a range of bytes.
+type Edit = mdtext.Edit
 
 // Change is a set of ordered edits that must be applied to exactly one version, or not at all.
 type Change struct {

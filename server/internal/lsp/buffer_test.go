@@ -264,6 +264,28 @@ func TestDiscardedChangesAreOfferedAgain(t *testing.T) {
 	}
 }
 
+func TestReopenedUnsavedTextIsNotTakenAsDiscarded(t *testing.T) {
+	t.Parallel()
+	e, closedLater := opened(t, plan), opened(t, plan)
+	for _, each := range []*editor{e, closedLater} {
+		each.typeAfter("docs", "!")
+		each.agentAdds("Ship")
+	}
+	e.do(func() {
+		reopened := e.document()
+		reopened.Text = e.text
+		e.notify("textDocument/didClose", documentParams{TextDocument: e.document()})
+		e.notify("textDocument/didOpen", documentParams{TextDocument: reopened})
+	})
+	closedLater.close()
+	closedLater.awaitMessage("Ship") // By now the first would have been given up too.
+	e.do(func() { e.reportDirty(true) })
+	equal(t, "the messages", read(e, func() string { return fmt.Sprint(e.messages) }), "[]")
+
+	e.revert()
+	e.awaitMessage("Ship")
+}
+
 func TestSavedChangesAreNotOfferedAgain(t *testing.T) {
 	t.Parallel()
 	e := opened(t, plan)

@@ -152,6 +152,31 @@ func TestEnterLeavesAnOwnerWithItsTask(t *testing.T) {
 	e.awaitMarked("- [ ] Delete the old logs @bot\n- [ ] Ne|\n")
 }
 
+func TestEnterLeavesANoteWithItsTask(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), "- [ ] Delete|\r\n- [ ] Ship\r\n")
+	e.keys(" logs")
+	for _, revision := range []todo.Revision{{Note: "Short"}, {Owner: new("bot")}} {
+		_, err := revise("Delete", revision)(e)
+		check(t, err)
+	}
+	e.keys("\r\n- [")
+	e.awaitMarked("- [ ] Delete logs @bot\r\n  Short\r\n- [|\r\n- [ ] Ship\r\n")
+}
+
+func TestASaveThatErasesAChangePastTheEditorIsMadeGood(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, four)
+	kill := e.startProcess()
+	e.open()
+	e.typeAfter("docs", "!")
+	kill()
+	equal(t, "the notice", e.agentTicks("login").Notice, service.NoticeBypassed)
+	e.do(e.writeOut)
+	e.startProcess()
+	e.awaitBuffer(fourWith("[ ] Fix", "[x] Fix", "docs", "docs!"))
+}
+
 func TestTheCursorIsPutBackAfterAReload(t *testing.T) {
 	t.Parallel()
 	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
@@ -193,9 +218,10 @@ func TestASavedListIsWrittenOncePastADeadCompanion(t *testing.T) {
 				e.selection, e.focused = make([]shared.Selection, 1), true
 				e.reportCursor()
 				e.intercept = func() {
-					if kill(); saves {
-						e.do(e.writeOut)
+					if saves {
+						read(e, func() any { e.writeOut(); return nil })
 					}
+					kill()
 				}
 			})
 			equal(t, "the notice", e.agentAdds("Ship").Notice, "")

@@ -48,7 +48,7 @@ func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error)
 // bypass reads the file in spite of an editor. The companion brings what is written there into the buffer.
 func (s *Service) bypass(_ context.Context, list workspace.List) (loaded, error) {
 	current, err := s.loadFile(list)
-	if buffer.HeldUnsaved(list.Path) {
+	if current.buffer = buffer.Unread(list.Path); current.buffer != nil {
 		current.Notice, current.via = NoticeBypassed, viaBypass
 	}
 	return current, err
@@ -64,17 +64,25 @@ func (l loaded) explain(err error) error {
 
 // commitToBuffer makes a change in the editor, and on disk too if the list was saved. It returns the reply's notice.
 func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (string, error) {
-	change := buffer.Change{ByPerson: entry.ActorName == EditorName, Receipt: buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch}}
-	for _, edit := range proposed.Edits {
-		change.Edits = append(change.Edits, buffer.Edit(edit))
+	after := proposed.After.Source()
+	writePast := func() error {
+		err := lock.Replace(current.disk, after)
+		if err == nil {
+			current.buffer.WentPast(current.disk.Data, after)
+		}
+		return err
 	}
+	if current.via == viaBypass {
+		return current.Notice, writePast()
+	}
+	change := buffer.Change{Edits: proposed.Edits, ByPerson: entry.ActorName == EditorName, Receipt: buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch}}
 	toSave, err := current.buffer.Apply(ctx, change)
-	switch after := proposed.After.Source(); {
+	switch {
 	case errors.Is(err, buffer.ErrTyping):
 		return "", todo.Refuse("The user is typing in the text that this would take away, so nothing changed. Try again in a moment.")
 	case errors.Is(err, buffer.ErrSilent) && current.buffer.Saved:
 		// The editor may have saved the change, so it is not worked out a second time unless the file lacks it.
-		if lock.Replace(current.disk, after) == nil {
+		if writePast() == nil {
 			return current.Notice, nil
 		}
 		if file, unread := store.Read(current.List.Path, nil); unread == nil && buffer.Holds(file.Data, current.disk.Data, after) {
@@ -92,10 +100,7 @@ func (s *Service) Reapply(ctx context.Context, req Request, offer buffer.Offer) 
 		var redone buffer.Redone
 		redone, failed = offer.Redo(snap.Doc.Source())
 		after, err := snap.Doc.Update(redone.Text)
-		change := todo.Change{Before: snap.Doc, After: after}
-		for _, edit := range redone.Edits {
-			change.Edits = append(change.Edits, todo.Edit(edit))
-		}
+		change := todo.Change{Before: snap.Doc, After: after, Edits: redone.Edits}
 		return proposal{Change: change, summary: "Applied dropped changes again"}, err
 	})
 	return failed, err
