@@ -25,7 +25,7 @@ const (
 
 // reconcile runs shortly after any change to the buffer or its file.
 func (b *Buffer) reconcile() {
-	ctx, cancel := context.WithTimeout(b.ctx, Patience)
+	ctx, cancel := context.WithTimeout(b.ctx, Timeout)
 	defer cancel()
 	done, err := b.takeTurn(ctx)
 	if err == nil {

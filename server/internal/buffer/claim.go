@@ -74,7 +74,7 @@ func (c claim) write(path string) error {
 
 // listening is true of a hung companion too.
 func (c claim) listening() bool {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	conn, err := dial(ctx, c.Address)
 	if err != nil {

@@ -138,7 +138,7 @@ func TestHungCompanionIsSilent(t *testing.T) {
 	}
 }
 
-func TestPatienceIsShortUntilASilentCompanionAnswers(t *testing.T) {
+func TestTheWaitIsShortUntilASilentCompanionAnswers(t *testing.T) {
 	list, waits, answers := newList(), make(chan time.Duration, 1), make(chan bool, 1)
 	hold(t, list, &appender{asked: func(wait time.Duration) bool {
 		waits <- wait
@@ -149,7 +149,7 @@ func TestPatienceIsShortUntilASilentCompanionAnswers(t *testing.T) {
 		if _, err := Find(t.Context(), list); (err == nil) != step.answer {
 			t.Fatalf("read %d: %v", i, err)
 		}
-		if wait := <-waits; (wait <= doubtfulPatience) != step.short {
+		if wait := <-waits; (wait <= doubtfulTimeout) != step.short {
 			t.Errorf("read %d would have waited %v", i, wait)
 		}
 	}

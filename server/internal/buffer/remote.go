@@ -36,11 +36,11 @@ func findAt(ctx context.Context, list string, reason Reason) (*Remote, error) {
 		if !ok {
 			return nil, nil
 		}
-		patience := Patience
+		timeout := Timeout
 		if os.Remove(path+doubtSuffix) == nil {
-			patience = doubtfulPatience
+			timeout = doubtfulTimeout
 		}
-		answer, err := held.exchange(ctx, patience, nil)
+		answer, err := held.exchange(ctx, timeout, nil)
 		switch {
 		case err == nil && answer.Text == nil:
 			return nil, nil
@@ -63,11 +63,11 @@ func findAt(ctx context.Context, list string, reason Reason) (*Remote, error) {
 // It fails with ErrChanged, ErrTyping or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
 func (r *Remote) Apply(ctx context.Context, change Change) (toSave []byte, err error) {
 	change.Version, change.Saved = r.Version, r.Saved
-	patience := Patience
+	timeout := Timeout
 	if r.Saved {
-		patience = savingPatience
+		timeout = savingTimeout
 	}
-	answer, err := r.claim.exchange(context.WithoutCancel(ctx), patience, &change)
+	answer, err := r.claim.exchange(context.WithoutCancel(ctx), timeout, &change)
 	switch {
 	case err != nil && !errors.Is(err, errUnreached):
 		return nil, ErrSilent
@@ -79,8 +79,8 @@ func (r *Remote) Apply(ctx context.Context, change Change) (toSave []byte, err e
 	return answer.ToSave, nil
 }
 
-func (c claim) exchange(ctx context.Context, patience time.Duration, change *Change) (response, error) {
-	deadline := time.Now().Add(patience)
+func (c claim) exchange(ctx context.Context, timeout time.Duration, change *Change) (response, error) {
+	deadline := time.Now().Add(timeout)
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	conn, err := dial(ctx, c.Address)

@@ -104,7 +104,7 @@ func (b *Buffer) save(ctx context.Context, version int) bool {
 	base := b.memory.Base
 	file, err := b.file()
 	b.mu.Unlock()
-	if deadline, _ := ctx.Deadline(); err != nil || string(plain(file.Data)) != base || time.Until(deadline) < Patience {
+	if deadline, _ := ctx.Deadline(); err != nil || string(plain(file.Data)) != base || time.Until(deadline) < Timeout {
 		return false
 	}
 	saved := b.Editor.Save(version)

@@ -8,15 +8,15 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Patience is how long a process waits for one answer before it gives the companion up.
-const Patience = 2 * time.Second
+// Timeout is how long a process waits for one answer before it gives the companion up.
+const Timeout = 2 * time.Second
 
-// doubtfulPatience is the wait for a read once one has gone unanswered. Writers wait while they hold the list's lock,
+// doubtfulTimeout is the wait for a read once one has gone unanswered. Writers wait while they hold the list's lock,
 // so a companion that stays hung must not cost each of them the whole wait.
-const doubtfulPatience = 400 * time.Millisecond
+const doubtfulTimeout = 400 * time.Millisecond
 
-// savingPatience is the wait for a change that the editor saves too.
-const savingPatience = 2 * Patience
+// savingTimeout is the wait for a change that the editor saves too.
+const savingTimeout = 2 * Timeout
 
 var (
 	// ErrChanged means that nothing was applied because the buffer has moved on. Read it again.
