@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
@@ -54,32 +53,6 @@ func (s *Service) Archive(ctx context.Context, req Request) (Result, error) {
 	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
 		return propose("Archived")(snap.Doc.Archive())
 	})
-}
-
-// NextResult is a Result with the finished and the claimed task.
-type NextResult struct {
-	Result
-	todo.NextOutcome
-}
-
-// Next finishes one task and claims the next ready one, in one write.
-func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest) (NextResult, error) {
-	var outcome todo.NextOutcome
-	result, err := s.write(ctx, req, func(snap Snapshot) (proposed proposal, err error) {
-		if proposed.Change, outcome, err = snap.Doc.Next(asked); err != nil {
-			return proposal{}, err
-		}
-		var steps []string
-		if outcome.Finished != nil {
-			steps = append(steps, "Finished "+quoted(*outcome.Finished))
-		}
-		if outcome.Claimed != nil && !outcome.Resumed {
-			steps = append(steps, "Claimed "+quoted(*outcome.Claimed))
-		}
-		proposed.summary = strings.Join(steps, ". ")
-		return proposed, nil
-	})
-	return NextResult{result, outcome}, err
 }
 
 func (s *Service) writeTask(ctx context.Context, req Request, keyword string, op func(*todo.Doc, todo.Task) (proposal, error)) (Result, error) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ticklist/server/internal/mcp"
-	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 )
@@ -106,30 +105,6 @@ func (f *front) remove(ctx context.Context, caller mcp.Caller, args removeArgume
 		return mcp.Result{}, err
 	}
 	return f.changed(result, "Removed (undo-todo restores):", outlined(result.Tasks, "")), nil
-}
-
-func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments) (mcp.Result, error) {
-	result, err := f.service.Next(ctx, request(caller, args.File), todo.NextRequest{
-		Finish: args.Finish, Note: args.Note, Section: args.Section, Owner: args.Owner,
-	})
-	if err != nil {
-		return mcp.Result{}, err
-	}
-	var what []string
-	if result.Finished != nil {
-		what = append(what, taskLine(*result.Finished), unfinishedParts(*result.Finished))
-	}
-	if result.Resumed {
-		what = append(what, "You had already claimed:")
-	}
-	if result.Claimed != nil {
-		what = append(what, briefing(*result.Claimed))
-	}
-	idle := oneLine(result.Idle)
-	if idle != "" && args.Section != "" {
-		idle = fmt.Sprintf("In %q: %s", mdtext.Excerpt(args.Section), idle)
-	}
-	return f.changed(result.Result, append(what, idle)...), nil
 }
 
 func (f *front) undo(ctx context.Context, caller mcp.Caller, args undoArguments) (mcp.Result, error) {
