@@ -18,7 +18,8 @@ var mayImport = map[string][]string{
 	"cli":     {"setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
 	"tools":   {"mcp", "service", "workspace", "todo", "shared"},
 	"lsp":     {"service", "buffer", "throttle", "workspace", "todo", "shared"},
-	"service": {"checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
+	"service": {"repo", "checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
+	"repo":    {"checkout", "store"},
 	"merge":   {"match", "todo"},
 	"match":   {"todo"},
 	"buffer":  {"merge", "match", "store", "throttle", "todo", "shared"},
@@ -33,7 +34,7 @@ var onlyIn = map[string][]string{
 	"github.com/spf13/cobra":          {"cli"},
 	"github.com/modelcontextprotocol": {},
 	"net/http":                        {"mcp"},
-	"os":                              {"checkout", "setup", "cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
+	"os":                              {"repo", "checkout", "setup", "cli", "lsp", "service", "buffer", "samples", "store", "workspace"},
 }
 
 func TestImportsRunDownward(t *testing.T) {

@@ -1,0 +1,177 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// ErrNoRepository is the answer for a list that lies in none.
+var ErrNoRepository = errors.New("the list is not in a git repository")
+
+// Commit is one that changed the list.
+type Commit struct {
+	ID, Author         string
+	Authored, Recorded time.Time // a rebase keeps the first and renews the second
+	Before, After      *Version
+}
+
+// Range is the commits that Tip has and none of Not has.
+type Range struct {
+	Tip   string
+	Not   []string  // an empty one counts for nothing
+	Since time.Time // of their committing
+	Limit int       // on their number, where it is below maxCommits
+}
+
+// maxCommits bounds a history, all of whose versions are in memory at once.
+const maxCommits = 1000
+
+// place gives a survey to answer one question about the past from.
+func (r *Reader) place() (*survey, git, objectCache, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s := r.surveyed
+	if s == nil {
+		s = r.survey(nil)
+	}
+	if len(s.checkouts) == 0 {
+		return nil, "", objectCache{}, ErrNoRepository
+	}
+	return s, git(s.checkouts[0].Top), r.objects, nil
+}
+
+// Here describes the line of work that the list itself is on.
+func (r *Reader) Here(ctx context.Context) (Line, error) {
+	r.mu.Lock()
+	s, known, objects := r.survey(r.surveyed), r.graph, r.objects
+	r.mu.Unlock()
+	if len(s.checkouts) == 0 {
+		return Line{}, ErrNoRepository
+	}
+	var err error
+	if known == nil || known.refs != s.refs {
+		if known, err = readGraph(ctx, s); err != nil {
+			return Line{}, err
+		}
+	}
+	line := known.line(s, s.checkouts[0])
+	line.Committed, err = objects.one(ctx, git(line.Worktree), s.file, line.Tip)
+	return line, err
+}
+
+func (c objectCache) one(ctx context.Context, g git, file, commit string) (*Version, error) {
+	c, err := c.with(ctx, g, file, []string{commit})
+	if version := c.at(commit); version != nil {
+		return version, nil
+	}
+	if err == nil {
+		err = fmt.Errorf("the list at commit %.12s cannot be read", commit)
+	}
+	return nil, err
+}
+
+// History gives, for each range, the commits that changed the list, newest first.
+// It leaves out merges, and commits whose change this clone cannot show.
+func (r *Reader) History(ctx context.Context, ranges ...Range) ([][]Commit, error) {
+	s, g, objects, err := r.place()
+	if err != nil {
+		return nil, err
+	}
+	listed, err := listChanges(ctx, g, s.file, ranges)
+	if err != nil {
+		return nil, err
+	}
+	var wanted []string
+	for _, commits := range listed {
+		for _, c := range commits {
+			wanted = append(wanted, c.ID, c.parent)
+		}
+	}
+	objects, _ = objects.with(ctx, g, s.file, wanted) // what it lacks is left out below
+	histories := make([][]Commit, len(ranges))
+	for i, commits := range listed {
+		for _, c := range commits {
+			c.Before, c.After = objects.at(c.parent), objects.at(c.ID)
+			// The first commit of a shallow clone only seems to have written the whole list.
+			if c.Before != nil && c.After != nil && c.Before != c.After && (c.parent != "" || !s.shallow) {
+				histories[i] = append(histories[i], c.Commit)
+			}
+		}
+	}
+	return histories, ctx.Err()
+}
+
+type listedCommit struct {
+	Commit
+	parent string
+}
+
+// listChanges takes one process for all ranges that leave out the same commits.
+func listChanges(ctx context.Context, g git, file string, ranges []Range) ([][]listedCommit, error) {
+	groups := map[string][]int{}
+	for i, span := range ranges {
+		if span.Tip != "" {
+			key := fmt.Sprint(span.Not, span.Since.Unix(), span.Limit)
+			groups[key] = append(groups[key], i)
+		}
+	}
+	listed := make([][]listedCommit, len(ranges))
+	for _, group := range groups {
+		first := ranges[group[0]]
+		limit := cmp.Or(first.Limit, maxCommits)
+		var input []string
+		for _, i := range group {
+			input = append(input, ranges[i].Tip)
+		}
+		for _, not := range first.Not {
+			if not != "" {
+				input = append(input, "^"+not)
+			}
+		}
+		args := []string{"rev-list", "--date-order", "--format=%H%x00%P%x00%at%x00%ct%x00%an", maxAge(first.Since), "--stdin"}
+		// With a path git would hide which tip has which commit. A lone tip has them all.
+		if len(group) == 1 {
+			args = append(args, fmt.Sprint("--max-count=", limit), "--no-merges", "--", file)
+		}
+		out, err := g.run(ctx, input, args...)
+		if err != nil {
+			return nil, err
+		}
+		commits, graph := parseCommits(string(out))
+		if len(group) == 1 {
+			listed[group[0]] = commits
+			continue
+		}
+		holders := map[string][]int{}
+		for _, i := range group {
+			own, _ := graph.from(ranges[i].Tip)
+			for _, commit := range own {
+				holders[commit] = append(holders[commit], i)
+			}
+		}
+		for _, commit := range commits {
+			for _, i := range holders[commit.ID] {
+				if len(graph[commit.ID].parents) < 2 && len(listed[i]) < limit {
+					listed[i] = append(listed[i], commit)
+				}
+			}
+		}
+	}
+	return listed, nil
+}
+
+func parseCommits(out string) (commits []listedCommit, graph commitsAhead) {
+	graph = commitsAhead{}
+	for line := range strings.Lines(out) {
+		if fields := strings.Split(strings.TrimSuffix(line, "\n"), "\x00"); len(fields) == 5 {
+			parent, _, _ := strings.Cut(fields[1], " ")
+			commits = append(commits, listedCommit{Commit{ID: fields[0], Authored: unixTime(fields[2]), Recorded: unixTime(fields[3]), Author: fields[4]}, parent})
+			graph[fields[0]] = node{parents: strings.Fields(fields[1])}
+		}
+	}
+	return commits, graph
+}

@@ -1,0 +1,156 @@
+// Package repo reads one list as the rest of its git repository has it: in the
+// other worktrees, on other branches and in the past. It deals in bytes. It must
+// never know Markdown, and never writes, fetches or runs a configured program.
+package repo
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"ticklist/server/internal/checkout"
+	"ticklist/server/internal/store"
+)
+
+// Version is one content of the list. While a Reader has use for a content it
+// gives the same pointer for it, so callers can key their own caches by that.
+type Version struct{ Data []byte }
+
+// none stands for a list that does not exist.
+var none = &Version{}
+
+// Line is a line of work: a branch, a worktree, or both.
+type Line struct {
+	Branch   string // "fix", "origin/fix", or for a detached HEAD the worktree's folder
+	Worktree string // the top of its checkout, if it has one
+	Path     string // of the list there
+	Main     bool   // it is the repository's main checkout
+	Remote   bool
+	Tip      string    // a commit; empty before the first
+	TipTime  time.Time // when that was committed
+	Modified time.Time // of the file in the worktree
+
+	Committed *Version // the list at Tip
+}
+
+// Copy is the list on another line of work.
+type Copy struct {
+	Line
+	Fork
+	Base    *Version // at the merge base
+	Current *Version // on disk in a worktree, and else Committed
+}
+
+// Sight is what one look across the repository found. Nobody may change it.
+type Sight struct {
+	// Copies differ from their base. Those nearest to the source of a change come
+	// first: the main checkout, and then by the number of commits that we lack.
+	Copies []Copy
+	Unseen string // what could not be read and why, as a whole sentence
+	Head   string // our own commit, where there are copies
+
+	clean map[string]bool // the worktrees whose list is as committed
+}
+
+// Reader looks across for one list, and is safe for concurrent use.
+type Reader struct {
+	path string
+
+	mu       sync.Mutex
+	folders  folderCache
+	surveyed *survey
+	sight    *Sight
+	graph    *graph
+	objects  objectCache
+}
+
+// NewReader takes the list's absolute path, free of symlinks. It touches no file.
+func NewReader(path string) *Reader { return &Reader{path: path, folders: folderCache{}} }
+
+// Lock takes the one lock under which tasks are claimed in all of a repository's
+// worktrees. It comes before a list's own. Outside a repository it does nothing.
+func (r *Reader) Lock(ctx context.Context) (release func(), err error) {
+	repository, ok := checkout.RepositoryOf(r.path)
+	if !ok || repository.Common == filepath.Dir(r.path) {
+		return func() {}, nil
+	}
+	// A lock covers a folder and creates nothing, so git's may be read-only.
+	lock, err := store.Acquire(ctx, filepath.Join(repository.Common, "HEAD"))
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock the repository to claim a task: %w", err)
+	}
+	return lock.Release, nil
+}
+
+// Look gives the same Sight for as long as nothing has changed, and then starts no git.
+func (r *Reader) Look(ctx context.Context) *Sight { return r.look(ctx, false) }
+
+// Glance is Look, but starts no git where all that there is to see is our own branch on a remote.
+func (r *Reader) Glance(ctx context.Context) *Sight { return r.look(ctx, true) }
+
+// A claim moves between a disk, a stash and branches while they are read one by
+// one, so a look counts only if a second survey agrees with the first. In a
+// repository too busy for that, all that any attempt saw counts.
+func (r *Reader) look(ctx context.Context, glance bool) *Sight {
+	const attempts = 3
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before := r.survey(r.surveyed)
+	if r.sight != nil && before.equal(r.surveyed) {
+		return r.sight
+	}
+	all := &Sight{}
+	if glance && before.lone {
+		r.surveyed, r.sight = before, nil
+		return all
+	}
+	for range attempts {
+		sight, err := r.gather(ctx, before)
+		if err != nil {
+			sight.Unseen = fmt.Sprintf("Other worktrees and branches are not seen: %v.", err)
+		}
+		time.Sleep(before.unsettled(sight))
+		after := r.survey(before)
+		r.surveyed, r.sight = after, nil
+		if after.equal(before) {
+			if err == nil {
+				r.sight = sight
+			}
+			return sight
+		}
+		all.Copies, all.Unseen, all.Head = slices.Concat(sight.Copies, all.Copies), sight.Unseen, cmp.Or(sight.Head, all.Head)
+		before = after
+	}
+	return all
+}
+
+// Watch calls changed until ctx ends, whenever a ref or another worktree's copy
+// may have changed. It polls, since git's folders come and go, and starts no git.
+func (r *Reader) Watch(ctx context.Context, changed func()) {
+	const period = 600 * time.Millisecond
+	next := func(known *survey) *survey {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		return r.survey(known)
+	}
+	last := next(nil)
+	go func() {
+		ticker := time.NewTicker(period)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			if now := next(last); !now.equal(last) {
+				last = now
+				changed()
+			}
+		}
+	}()
+}
