@@ -12,6 +12,14 @@ type Task struct {
 	Text string `json:"text"`
 	// Status is open, doing, done or other.
 	Status string `json:"status"`
+	// State is ready, blocked, doing, waiting, done, dropped, elsewhere or aside.
+	State string `json:"state"`
+	// Reason says why, for a task that is blocked, elsewhere or aside.
+	Reason string `json:"reason,omitempty"`
+	// Elsewhere is set if another branch has started, closed or assigned the task.
+	Elsewhere *Elsewhere `json:"elsewhere,omitempty"`
+	// Overdue is true for work that is past its date and not closed.
+	Overdue bool `json:"overdue"`
 	// Checkbox is false for a plain task.
 	Checkbox bool `json:"checkbox"`
 	// Mark is the character in the box, or empty for a plain task.
@@ -31,4 +39,12 @@ type Task struct {
 	Needs []string `json:"needs"`
 	// Ready says whether the task could be handed to any agent now.
 	Ready bool `json:"ready"`
+}
+
+// Elsewhere is how a task stands on another branch.
+type Elsewhere struct {
+	Branch string `json:"branch"`
+	// State is ready, doing, waiting, done or dropped.
+	State string `json:"state"`
+	Owner string `json:"owner"`
 }

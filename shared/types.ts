@@ -174,6 +174,14 @@ export type EditorStatus = {
   tooltip: string;
 };
 
+/** Elsewhere is how a task stands on another branch. */
+export type Elsewhere = {
+  branch: string;
+  /** State is ready, doing, waiting, done or dropped. */
+  state: string;
+  owner: string;
+};
+
 /** ErrorOutput is what a command prints with --json when it fails. */
 export type ErrorOutput = {
   error: string;
@@ -387,6 +395,14 @@ export type Task = {
   text: string;
   /** Status is open, doing, done or other. */
   status: string;
+  /** State is ready, blocked, doing, waiting, done, dropped, elsewhere or aside. */
+  state: string;
+  /** Reason says why, for a task that is blocked, elsewhere or aside. */
+  reason?: string;
+  /** Elsewhere is set if another branch has started, closed or assigned the task. */
+  elsewhere?: Elsewhere;
+  /** Overdue is true for work that is past its date and not closed. */
+  overdue: boolean;
   /** Checkbox is false for a plain task. */
   checkbox: boolean;
   /** Mark is the character in the box, or empty for a plain task. */

@@ -11,10 +11,9 @@ import (
 
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
-
-func listStatuses() []string { return []string{"open", "doing", "done", "ready", "all"} }
 
 func newListCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -34,7 +33,7 @@ func (a *app) makeListing(cmd *cobra.Command) {
 	var filter todo.Filter
 	var all bool
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "include finished tasks")
-	choiceFlag(cmd, &filter.Status, "status", "only tasks that are", listStatuses())
+	choiceFlag(cmd, &filter.Status, "status", "only tasks that are", todo.Statuses())
 	a.sectionFlag(cmd, &filter.Section, "only tasks under the heading `NAME`")
 	cmd.Flags().StringVar(&filter.Query, "query", "", "only tasks whose text or notes hold `TEXT`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -141,7 +140,7 @@ func withSubtasks(task todo.Task) []todo.Task {
 func wireTasks(tasks []todo.Task) []shared.Task {
 	wire := make([]shared.Task, len(tasks))
 	for i, task := range tasks {
-		wire[i] = service.WireTask(task)
+		wire[i] = view.Task(task)
 	}
 	return wire
 }

@@ -5,6 +5,7 @@ import (
 
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
 
@@ -63,5 +64,5 @@ func wireTask(task *todo.Task) *shared.Task {
 	if task == nil {
 		return nil
 	}
-	return new(service.WireTask(*task))
+	return new(view.Task(*task))
 }

@@ -9,6 +9,7 @@ import (
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 )
 
 const (
@@ -32,7 +33,7 @@ func (p *printer) task(indent string, task todo.Task, remarks ...string) {
 		box.style, text.style = yellow, bold
 	case todo.Other:
 		box.style = red
-	case todo.Open:
+	default:
 	}
 	spans := []span{{plain, indent}, box, {plain, " "}, {cyan, task.ID()}, {plain, " "}, text}
 	if len(remarks) > 0 {
@@ -46,6 +47,13 @@ func (p *printer) outline(doc *todo.Doc, tasks []todo.Task) {
 	var shown todo.Section
 	var ancestors []todo.Task
 	for i, task := range tasks {
+		if task.Aside() && (i == 0 || !tasks[i-1].Aside()) {
+			if i > 0 {
+				p.line()
+			}
+			p.line(span{faint, view.AsideCaption})
+			shown, ancestors = todo.Section{}, nil
+		}
 		section, inSection := task.Section()
 		if section != shown {
 			if i > 0 {
@@ -61,9 +69,7 @@ func (p *printer) outline(doc *todo.Doc, tasks []todo.Task) {
 		if nested && len(ancestors) == 0 {
 			remarks = append(remarks, "in "+mdtext.Excerpt(parent.Title()))
 		}
-		if task.Status() != todo.Done && len(task.Blockers()) > 0 {
-			remarks = append(remarks, "blocked")
-		}
+		remarks = append(remarks, view.Remarks(task)...)
 		if task.Notes() != "" {
 			remarks = append(remarks, "has notes")
 		}
@@ -107,8 +113,8 @@ func (p *printer) details(doc *todo.Doc, task todo.Task) {
 	}
 	p.tree("", task)
 	for _, blocker := range task.Blockers() {
-		if blocker.Missing {
-			p.lines("", fmt.Sprintf("Waits for %q, which no task has as its label.", blocker.Label))
+		if blocker.Task == (todo.Task{}) {
+			p.lines("", "Waits for "+blocker.String()+".")
 		} else {
 			p.task("Waits for ", blocker.Task)
 		}
@@ -126,22 +132,12 @@ func (p *printer) tree(indent string, task todo.Task) {
 
 // totals prints how far the list has come, with a bar on a terminal.
 func (p *printer) totals(snap service.Snapshot) {
-	totals := snap.Doc.Totals()
-	done, all := totals.Done, totals.Boxed()
-	if all == 0 {
-		done, all = totals.PlainDone, totals.Plain()
-	}
-	text := fmt.Sprintf("%s: %d of %d done", snap.List.Name, done, all)
-	if totals.Doing > 0 {
-		text += fmt.Sprintf(", %d in progress", totals.Doing)
-	}
-	if totals.Boxed() > 0 && totals.Plain() > 0 {
-		text += fmt.Sprintf(", and %d of %d without a box", totals.PlainDone, totals.Plain())
-	}
+	progress := view.ProgressOf(snap.Doc)
+	text := snap.List.Name + ": " + progress.Summary()
 	if !p.terminal {
 		p.line(span{plain, text})
 		return
 	}
-	filled := barWidth * done / cmp.Or(all, 1)
+	filled := barWidth * progress.Closed() / cmp.Or(progress.Total(), 1)
 	p.line(span{green, strings.Repeat("█", filled)}, span{faint, strings.Repeat("░", barWidth-filled)}, span{plain, " " + text})
 }

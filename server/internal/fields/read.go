@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,15 +34,19 @@ func Read(text string, into []Field) []Field {
 		into = append(into, f)
 		at = skipSpace(text, f.End)
 	}
-	// A name is an owner only where no ordinary word follows it.
+	return ownersTrail(into)
+}
+
+// ownersTrail makes a word of each name that an ordinary word follows.
+func ownersTrail(found []Field) []Field {
 	trailing := true
-	for i := len(into) - 1; i >= 0; i-- {
-		trailing = trailing && into[i].Kind != Word
-		if into[i].Kind == Owner && !trailing {
-			into[i].Kind = Word
+	for i := len(found) - 1; i >= 0; i-- {
+		trailing = trailing && found[i].Kind != Word
+		if found[i].Kind == Owner && !trailing {
+			found[i].Kind = Word
 		}
 	}
-	return into
+	return found
 }
 
 const noBreakSpace = "\u00a0"
@@ -88,6 +93,11 @@ func readField(text string, at int) Field {
 		f.Kind, f.Value = Owner, word[1:]
 	case first == '^' && f.End == len(text) && IsName(word[1:], ""):
 		f.Kind = Anchor
+	case (first == '[' || first == '(') && strings.Contains(word, "::"):
+		key, _, _ := strings.Cut(word[1:], "::")
+		if end := strings.IndexAny(text[at:], "])"); end > 0 && WordEnd(text, at+end) == at+end+1 && slices.Contains(dataviewKeys, key) {
+			f.Kind, f.End = Dataview, at+end+1
+		}
 	case first >= utf8.RuneSelf:
 		return readSign(text, f)
 	default:
@@ -129,6 +139,14 @@ func readSign(text string, f Field) Field {
 		value := skipSpace(text, f.End)
 		whole.End = WordEnd(text, value)
 		rest = text[value:whole.End]
+	}
+	for kind == Recurrence {
+		next := skipSpace(text, whole.End)
+		word := text[next:WordEnd(text, next)]
+		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return mdtext.IsOrnament(r) && r != ',' }) {
+			break
+		}
+		rest, whole.End = rest+" "+word, next+len(word)
 	}
 	// In "⛔ blocked by legal" the sign is decoration: a field is followed only by other fields.
 	after := skipSpace(text, whole.End)
@@ -177,6 +195,8 @@ type Meta struct {
 	Tags     []string
 	Owner    string
 	Due      string
+	Start    string
+	Repeats  string // the rule of a recurring task
 	Priority string
 	Labels   []string // the names by which other tasks can need it
 	Needs    []string
@@ -197,6 +217,10 @@ func Of(text string) Meta {
 			meta.Owner = f.Value
 		case Due:
 			meta.Due = f.Value
+		case Start:
+			meta.Start = f.Value
+		case Recurrence:
+			meta.Repeats = f.Value
 		case Priority:
 			meta.Priority = f.Value
 		case Label:

@@ -10,7 +10,7 @@ import (
 // Kind is what a field says. Word is any part of a text that is no field.
 type Kind uint8
 
-// The kinds of field. Those from Scheduled to Anchor, and DoneDate, are only Obsidian's.
+// The kinds of field. Those from Scheduled to Anchor, and those from DoneDate on, are only Obsidian's.
 const (
 	Word Kind = iota
 	Tag
@@ -25,6 +25,9 @@ const (
 	Label
 	Needs
 	DoneDate
+	Recurrence
+	OnCompletion
+	Dataview // "[due:: 2027-01-15]", whatever its key
 )
 
 // A definition says how one kind of field is spelled, and what it is to its task.
@@ -34,6 +37,8 @@ type definition struct {
 	valid  func(value string) bool
 	// bookkeeping comes and goes while a task keeps its id.
 	bookkeeping bool
+	// wordsToID says that ids are derived as if the field were ordinary words, which keeps them as released.
+	wordsToID bool
 	// last ranks the fields that end a line. A new field goes ahead of those that rank higher.
 	last int
 }
@@ -58,13 +63,23 @@ var table = [...]definition{
 	Label:     {prefix: "id:", emoji: "🆔", valid: isLabel, bookkeeping: true},
 	Needs:     {prefix: "needs:", emoji: "⛔", valid: isLabels, bookkeeping: true},
 	DoneDate:  {emoji: "✅", valid: isDate, bookkeeping: true},
+
+	Recurrence:   {emoji: "🔁", valid: isRule, wordsToID: true},
+	OnCompletion: {emoji: "🏁", valid: isAction, wordsToID: true},
+	Dataview:     {wordsToID: true, last: emojiLast},
 }
 
 // priorities are Obsidian Tasks' signs that stand without a value.
 var priorities = map[rune]string{'🔺': "highest", '⏫': "high", '🔼': "medium", '🔽': "low", '⏬': "lowest"}
 
+// dataviewKeys are those that Obsidian Tasks reads in its other spelling.
+var dataviewKeys = []string{"due", "start", "scheduled", "created", "completion", "cancelled", "priority", "repeat", "onCompletion", "id", "dependsOn"}
+
 func isLabel(value string) bool  { return IsName(value, ".") }
 func isLabels(value string) bool { return IsName(value, ".,") }
+
+func isRule(value string) bool   { return strings.HasPrefix(strings.ToLower(value), "every ") }
+func isAction(value string) bool { return value == "keep" || value == "delete" }
 
 func isDate(value string) bool {
 	return isLabel(value) && '0' <= value[0] && value[0] <= '9' && strings.Count(value, "-") == 2

@@ -11,14 +11,31 @@ import (
 // Title is a text without its bookkeeping.
 func Title(text string) string { return Without(text, Field.IsBookkeeping) }
 
+// ForID is the part of a text that its task's id is derived from.
+func ForID(text string, found []Field) string {
+	for i, f := range found {
+		if table[f.Kind].wordsToID {
+			found[i].Kind = Word
+		}
+	}
+	if found = ownersTrail(found); !slices.ContainsFunc(found, Field.IsBookkeeping) {
+		return text
+	}
+	return without(text, found, Field.IsBookkeeping)
+}
+
 // Words is a text without any field.
 func Words(text string) string { return Without(text, func(f Field) bool { return f.Kind != Word }) }
 
 // Without takes some fields out of a text, each with the space before it.
 func Without(text string, unwanted func(Field) bool) string {
+	return without(text, Read(text, nil), unwanted)
+}
+
+func without(text string, found []Field, unwanted func(Field) bool) string {
 	var kept strings.Builder
 	end := 0
-	for _, f := range Read(text, nil) {
+	for _, f := range found {
 		if !unwanted(f) {
 			kept.WriteString(text[end:f.End])
 		}

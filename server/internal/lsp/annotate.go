@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
 
@@ -63,8 +64,8 @@ func hints(p page, params documentParams) []inlayHint {
 		if line < params.Range.Start.Line || line > params.Range.End.Line {
 			continue
 		}
-		if count := progressOf(section.Totals()); count.total > 0 {
-			hints = append(hints, inlayHint{p.lineRange(line).End, count.inWords(), true})
+		if count := view.ProgressOf(section); count.Total() > 0 {
+			hints = append(hints, inlayHint{p.lineRange(line).End, count.InWords(), true})
 		}
 	}
 	return hints

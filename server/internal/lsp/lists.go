@@ -12,6 +12,7 @@ import (
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
@@ -118,12 +119,12 @@ func (s *server) announce() {
 func (s *server) status() shared.EditorStatus {
 	lists, _ := s.Lists(s.ctx, shared.ListsParams{})
 	own := len(s.service.Workspace().Defaults())
-	var sum progress
+	var sum view.Progress
 	var lines []string
 	var doing []todo.Task
 	conflict := false
 	for i, list := range lists {
-		if i == own && sum.total > 0 {
+		if i == own && sum.Total() > 0 {
 			break
 		}
 		snap, err := s.read(s.ctx, list.File)
@@ -131,16 +132,16 @@ func (s *server) status() shared.EditorStatus {
 			continue
 		}
 		conflict = conflict || snap.Doc.Conflict() > 0
-		count := progressOf(snap.Doc.Totals())
-		sum.done, sum.total = sum.done+count.done, sum.total+count.total
-		lines = append(lines, list.Name+": "+count.inWords())
+		count := view.ProgressOf(snap.Doc)
+		sum = sum.Plus(count)
+		lines = append(lines, list.Name+": "+count.InWords())
 		for task := range snap.Doc.Tasks() {
-			if task.Boxed() && task.Status() == todo.Doing {
+			if task.Status() == todo.Doing && !task.Aside() {
 				doing = append(doing, task)
 			}
 		}
 	}
-	if sum.total == 0 {
+	if sum.Total() == 0 {
 		return shared.EditorStatus{Lists: lists}
 	}
 
@@ -159,17 +160,3 @@ func (s *server) status() shared.EditorStatus {
 	}
 	return shared.EditorStatus{Lists: lists, Text: inert(text), Tooltip: inert(strings.Join(lines, "\n"))}
 }
-
-type progress struct{ done, total int }
-
-// progressOf counts plain tasks only where there are no boxes: beside boxes, they are mostly prose.
-func progressOf(totals todo.Totals) progress {
-	if totals.Boxed() > 0 {
-		return progress{totals.Done, totals.Boxed()}
-	}
-	return progress{totals.PlainDone, totals.Plain()}
-}
-
-func (p progress) String() string { return fmt.Sprintf("%d/%d", p.done, p.total) }
-
-func (p progress) inWords() string { return fmt.Sprintf("%d of %d done", p.done, p.total) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
 
@@ -72,7 +73,7 @@ func (s *server) listRows(ctx context.Context, lists []shared.EditorList) []shar
 		} else if snap.Doc.Conflict() > 0 {
 			row.Description, row.Children = inConflict, true
 		} else if snap.Doc.Len() > 0 {
-			row.Description, row.Children = progressOf(snap.Doc.Totals()).String(), true
+			row.Description, row.Children = view.ProgressOf(snap.Doc).String(), true
 		}
 		rows = append(rows, row)
 	}
@@ -149,7 +150,7 @@ func (o outline) children(at address) ([]todo.Task, []todo.Section) {
 		}
 	default:
 		// A title above everything else is the list's name, and no branch.
-		if all := o.doc.Sections(); len(all) > 0 && all[0].Level() == 1 && all[0].Totals() == o.doc.Totals() {
+		if all := o.doc.Sections(); len(all) > 0 && all[0].Level() == 1 && all[0].Len() == o.doc.Len() {
 			return o.under(all[0], all[0].Tasks())
 		}
 		return o.under(todo.Section{}, o.doc.Tasks())
@@ -171,7 +172,7 @@ func (o outline) under(parent todo.Section, inside iter.Seq[todo.Task]) ([]todo.
 		if outer, _ := section.Parent(); outer != parent {
 			continue
 		}
-		if section.Totals() != (todo.Totals{}) && (!o.hideDone || anyToDo(section.Tasks())) {
+		if section.Len() > 0 && (!o.hideDone || anyToDo(section.Tasks())) {
 			sections = append(sections, section)
 		}
 	}

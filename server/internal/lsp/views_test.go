@@ -66,12 +66,12 @@ func TestTree(t *testing.T) {
 	t.Parallel()
 	e := opened(t, project)
 	all, before := e.draw(false)
-	equal(t, "the tree", all, `Now||1/6
-  Fix login|doing|@ada · in progress
-  Checkout|open|1/2
+	equal(t, "the tree", all, `Now||2/6
+  Fix login|doing|@ada
+  Checkout|blocked|1/2 · waits for its subtask ctcxfqg "Pay"
     Cart|done|
-    Pay|blocked|needs auth
-  Coupons|other|[-]
+    Pay|blocked|waits for vkcqktf "Fix login"
+  Coupons|dropped|
   Search|ready|
 Done||1/1
   Logo|done|
@@ -91,8 +91,8 @@ Done||1/1
 
 func TestTreeSaysWhyATaskIsNotCounted(t *testing.T) {
 	t.Parallel()
-	beside, _ := opened(t, "- [ ] Boxed\n- Plain\n").draw(false)
-	equal(t, "beside a box", beside, "Boxed|ready|\nPlain|ready|no box\n")
+	marked, _ := opened(t, "- [ ] Boxed\n- [!] Odd\n").draw(false)
+	equal(t, "an unknown mark", marked, "Boxed|ready|\nOdd|aside|marked [!]\n")
 	alone, _ := opened(t, "- Plain\n").draw(false)
 	equal(t, "alone", alone, "Plain|ready|\n")
 }
@@ -163,7 +163,7 @@ func TestStatusFollowsBufferAndDisk(t *testing.T) {
 	t.Parallel()
 	e := opened(t, project)
 	shows := func(want string) { e.await(want, func() bool { return e.status.Text == want }) }
-	shows("2/7 · Fix login")
+	shows("3/7 · Fix login")
 	e.write("TODO.md", "- [/] $(bug) [a](command:b)\n")
 	shows("0/1 · $\u200b(bug) [a]\u200b(command:b)")
 	e.revert()
@@ -182,7 +182,7 @@ func TestLensesHintsAndCompletion(t *testing.T) {
 		t.Errorf("the lenses are %v", found)
 	}
 	equal(t, "the hints", fmt.Sprint(ask[[]inlayHint](e, "textDocument/inlayHint", params)),
-		"[{{0 6} 2 of 7 done true} {{2 6} 1 of 6 done true} {{15 7} 1 of 1 done true}]")
+		"[{{0 6} 3 of 7 done true} {{2 6} 2 of 6 done true} {{15 7} 1 of 1 done true}]")
 	equal(t, "the completions", fmt.Sprint(ask[[]completionItem](e, "textDocument/completion", params)),
 		"[{find 18 Search 🎉 {{{8 28} {8 29}} find} fin}]")
 	params.Position.Character = 13

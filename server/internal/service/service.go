@@ -6,6 +6,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -100,10 +101,11 @@ func (s *Service) remember(list workspace.List, doc *todo.Doc) {
 
 // parse reads a list's text, at the cost of only what differs from the version last seen.
 func (s *Service) parse(list workspace.List, text []byte) (doc *todo.Doc, err error) {
+	setting := todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly)}
 	if last := s.lastSeen(list); last != nil {
-		doc, err = last.Update(text)
+		doc, err = last.In(setting).Update(text)
 	} else {
-		doc, err = todo.Parse(text)
+		doc, err = setting.Parse(text)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", list.Name, err)

@@ -15,6 +15,7 @@ import (
 // The limits of a list. A file may already hold a longer text; none is written.
 const (
 	MaxFileBytes = 32 << 20
+	MaxLines     = 250_000
 	MaxTextBytes = 64 << 10
 	MaxDepth     = mdtext.MaxDepth
 )
@@ -24,14 +25,15 @@ type Doc struct {
 	src  []byte
 	body int // where Markdown starts, after a BOM and front matter
 	structure
+	setting Setting
 	lostEOL string // in the middle of a move, the line break of lines that are to come back
 
 	// Each index is built by the first question that needs it.
-	totals   lazy[Totals]
 	sections lazy[[]Section]
 	twins    lazy[*twinIndex]
 	labels   lazy[map[string]*labelled]
 	boxedRun lazy[[]bool]
+	held     lazy[map[int]Elsewhere]
 	problems lazy[[]Problem]
 }
 
@@ -46,11 +48,14 @@ func (l *lazy[T]) get(build func() T) T {
 }
 
 // Parse reads a list. The Doc keeps src, which must not change afterwards.
-func Parse(src []byte) (*Doc, error) {
+func Parse(src []byte) (*Doc, error) { return Setting{}.Parse(src) }
+
+// Parse reads a list in this setting.
+func (s Setting) Parse(src []byte) (*Doc, error) {
 	if err := checkText(src, 0, len(src)); err != nil {
 		return nil, err
 	}
-	d := &Doc{src: src, body: mdtext.BodyStart(src)}
+	d := &Doc{src: src, body: mdtext.BodyStart(src), setting: s}
 	var err error
 	d.structure, err = scan(src, d.body, len(src), mdtext.LineNumber(src, d.body))
 	if err != nil {
@@ -114,33 +119,4 @@ func (d *Doc) taskHolding(offset int) (Task, bool) {
 		t, ok = t.Parent()
 	}
 	return t, ok
-}
-
-// Totals counts tasks by status. Plain tasks are counted apart from boxed ones.
-type Totals struct {
-	Open, Doing, Done, Other int
-	PlainOpen, PlainDone     int
-}
-
-// Boxed is the number of tasks with a box.
-func (t Totals) Boxed() int { return t.Open + t.Doing + t.Done + t.Other }
-
-// Plain is the number of tasks without a box.
-func (t Totals) Plain() int { return t.PlainOpen + t.PlainDone }
-
-// Totals counts the whole list.
-func (d *Doc) Totals() Totals {
-	return d.totals.get(func() Totals { return d.count(0, len(d.items)) })
-}
-
-func (d *Doc) count(from, to int) Totals {
-	var boxed, plain [Other + 1]int
-	for i := from; i < to; i++ {
-		if mark := d.items[i].mark; mark != noBox {
-			boxed[statusOf(mark)]++
-		} else {
-			plain[d.Task(i).Status()]++
-		}
-	}
-	return Totals{boxed[Open], boxed[Doing], boxed[Done], boxed[Other], plain[Open], plain[Done]}
 }

@@ -82,7 +82,8 @@ func (w *draft) claim(owner, section string, out *NextOutcome) (int, error) {
 		out.Resumed = true
 		return held.index, nil
 	}
-	ready, ok := first(tasks, func(t Task) bool { return t.ready(owner, section != "") })
+	candidates, _ := w.doc.Candidates(section)
+	ready, ok := first(candidates, func(t Task) bool { return t.ready(owner, section != "") })
 	if !ok {
 		out.Idle = whyIdle(tasks, owner, section != "")
 		return 0, nil
@@ -103,7 +104,7 @@ func whyIdle(tasks iter.Seq[Task], owner string, sectionNamed bool) string {
 		total++
 		switch {
 		case t.Status() == Done || t.text() == "":
-		case !sectionNamed && !t.isWork():
+		case !sectionNamed && t.Aside() && t.Status() != Other:
 			bullets++
 		case t.Status() == Open && some(t.Subtasks(), notDone):
 		default:
@@ -131,14 +132,12 @@ func (t Task) obstacle(owner string) string {
 	switch {
 	case t.Status() == Other:
 		return "is marked " + t.item().mark.box()
-	case t.owner() != "" && (t.Status() == Doing || !t.freeFor(owner)):
-		return "is claimed by @" + mdtext.Excerpt(t.owner())
+	case t.Holder() != "" && (t.Status() == Doing || !t.freeFor(owner)):
+		return "is claimed by @" + mdtext.Excerpt(t.Holder())
 	case t.Status() == Doing:
 		return "is in progress"
 	case len(blockers) == 0:
 		return "is under a task that is done"
-	case blockers[0].Missing:
-		return fmt.Sprintf("is blocked by %q, a label that no task has", mdtext.Excerpt(blockers[0].Label))
 	}
-	return fmt.Sprintf("is blocked by %s %q", blockers[0].Task.ID(), mdtext.Excerpt(blockers[0].Task.Title()))
+	return "is blocked by " + blockers[0].String()
 }

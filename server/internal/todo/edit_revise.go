@@ -13,7 +13,7 @@ import (
 type Revision struct {
 	Name   string
 	Note   string // appended
-	Status string // open, doing or done
+	Status string // as ParseStatus reads it
 	Owner  *string
 	Needs  *[]string // keywords; they replace the task's dependencies
 	Place  Place
@@ -53,7 +53,7 @@ func (d *Doc) Revise(t Task, r Revision) (Change, error) {
 
 func (w *draft) revise(index int, r Revision) error {
 	task := func() Task { return w.doc.Task(index) }
-	status, text := task().Status(), task().text()
+	status, text := task().ExactStatus(), task().text()
 	var err error
 	if r.Status != "" {
 		if status, err = ParseStatus(r.Status); err != nil {
@@ -63,6 +63,9 @@ func (w *draft) revise(index int, r Revision) error {
 	if r.Name != "" {
 		if text, err = task().renamed(r.Name); err != nil {
 			return err
+		}
+		if task().Boxed() && task().is(isStruck) && !looksClosed(text, true) {
+			text = struck(text)
 		}
 		// Tags and dates go with the old text, which the caller may not have thought of.
 		if old := task().Title(); !strings.Contains(fields.Title(text), old) {
@@ -84,7 +87,7 @@ func (w *draft) revise(index int, r Revision) error {
 		return err
 	}
 	// This also keeps a plain task done whose new name is not struck through.
-	if task().Status() != status {
+	if task().ExactStatus() != status && (r.Status != "" || !task().Boxed()) {
 		if err := w.setStatus(task(), status); err != nil {
 			return err
 		}

@@ -1,5 +1,12 @@
 package todo
 
+import (
+	"fmt"
+
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
+)
+
 // SetStatus gives a task a status. A plain task gets a box for it.
 func (d *Doc) SetStatus(t Task, status Status) (Change, error) {
 	w := d.draft()
@@ -12,13 +19,35 @@ func (d *Doc) SetStatus(t Task, status Status) (Change, error) {
 func (w *draft) setStatus(t Task, status Status) error {
 	switch {
 	case status == Other:
-		return Refuse("Ticklist writes only the statuses open, doing and done.")
-	case t.Status() == status:
+		return Refuse("Ticklist writes only the statuses open, doing, waiting, done and dropped.")
+	case t.ExactStatus() == status:
 		return nil
-	case !t.Boxed():
+	case t.Dropped() && t.ownStatus() != Dropped && status != Done:
+		return Refuse("%q is part of a task that was dropped. Reopen that one first.", mdtext.Excerpt(t.Title()))
+	case t.text() == "" && status == Dropped:
+		return Refuse("A task with no text cannot be struck through. Remove it instead.")
+	}
+	if repeats := fields.Of(t.text()).Repeats; repeats != "" && markFor(status) == markFor(Done) {
+		w.remarks = append(w.remarks, fmt.Sprintf("This task repeats %s, and only Obsidian writes the next one. Add it, or the series ends here.", mdtext.Excerpt(repeats)))
+	}
+	if err := w.mark(t, status); err != nil {
+		return err
+	}
+	text := unstruck(t.text())
+	if status == Dropped {
+		text = struck(text)
+	}
+	return w.reword(map[int]string{t.index: text})
+}
+
+func (w *draft) mark(t Task, status Status) error {
+	if !t.Boxed() {
 		return w.box(t, status)
 	}
 	want := t.shape()
+	if statusOf(want.mark) == statusOf(markFor(status)) {
+		return nil
+	}
 	inside := t.Span().Box + len("[")
 	edit := Edit{Start: inside, End: inside + len(want.mark.String()), Text: markFor(status).String()}
 	want.mark = markFor(status)
@@ -33,7 +62,7 @@ func (w *draft) box(t Task, status Status) error {
 			continue
 		}
 		want := inner.shape()
-		if want.mark = markFor(inner.Status()); inner == t {
+		if want.mark = markFor(inner.ownStatus()); inner == t {
 			want.mark = markFor(status)
 		}
 		at := inner.Span().Text

@@ -22,7 +22,7 @@ func modelOf(d *Doc) model {
 	var m model
 	for t := range d.Tasks() {
 		section, _ := t.Section()
-		r := row{depth: t.Depth(), mark: t.Mark(), text: t.Text(), notes: t.Notes(), status: t.Status()}
+		r := row{depth: t.Depth(), mark: t.Mark(), text: t.Text(), notes: t.Notes(), status: t.ExactStatus()}
 		if section != (Section{}) {
 			r.section = section.Title()
 		}
@@ -45,6 +45,7 @@ func (m model) setStatus(i int, status Status) {
 		return
 	}
 	m.box(i)
+	m[i].text = unstruck(m[i].text)
 	m[i].status, m[i].mark = status, markFor(status).String()
 }
 
@@ -155,7 +156,7 @@ func holding(written, words string) string {
 func renameStep(i int, name string) step {
 	return reviseStep(i, Revision{Name: name}, func(m model, t Task) {
 		m[i].text = holding(t.Text(), name)
-		if t.Boxed() && m[i].mark == "" && looksFinished(name) != (m[i].status == Done) {
+		if t.Boxed() && m[i].mark == "" && looksClosed(name, false) != (m[i].status == Done) {
 			m.box(i)
 		}
 	})

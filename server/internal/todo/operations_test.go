@@ -205,7 +205,7 @@ func TestNext(t *testing.T) {
 		"- [/] a @al id:a\n- [ ] b needs:a":  `"a" is claimed by @al`,
 		"- [/] a id:a\n- [ ] b needs:a\n":    `"b" is blocked by`,
 		"- [ ] b needs:gone\n":               `blocked by "gone", a label that no task has`,
-		"- [-] a\n":                          "is marked [-]",
+		"- [!] a\n":                          "is marked [!]",
 		"- [x] a\n  - [ ] b\n":               "under a task that is done",
 		strings.Repeat("- [ ] a @al\n", 100): "and 94 more",
 	} {

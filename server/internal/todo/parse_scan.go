@@ -182,7 +182,7 @@ func (s *scanner) firstLine(node ast.Node, marker int, underBox bool) (item, boo
 	it.marker, it.content = int32(marker)-it.start, int32(content)-it.start
 	it.text, it.textEnd = int32(textEnd-len(words))-it.start, int32(textEnd)-it.start
 	it.key, it.flags = digest(util.BytesToReadOnlyString(words))
-	if box == noBox && looksFinished(util.BytesToReadOnlyString(words)) {
+	if looksClosed(util.BytesToReadOnlyString(words), box != noBox) {
 		it.flags |= isStruck
 	}
 	return it, box != noBox || len(words) > 0

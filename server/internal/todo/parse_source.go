@@ -12,6 +12,9 @@ func checkText(src []byte, from, to int) error {
 	if len(src) > MaxFileBytes {
 		return Refuse("The list is past the limit of 32 MiB a file. Move part of it to another file.")
 	}
+	if len(src) > MaxLines && mdtext.LineNumber(src, len(src)-1) > MaxLines {
+		return Refuse("The list is past the limit of 250,000 lines. Move part of it to another file.")
+	}
 	text := src[from:to]
 	if at := bytes.IndexByte(text, 0); at >= 0 {
 		return Refuse("The file is not UTF-8: line %d holds a zero byte, as UTF-16 does. Save it as UTF-8.", mdtext.LineNumber(src, from+at))

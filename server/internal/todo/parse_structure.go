@@ -47,6 +47,7 @@ const (
 	isStruck
 	hasNeeds
 	hasLabel
+	hasDate
 )
 
 type heading struct {

@@ -17,7 +17,7 @@ func (d *Doc) reparse(src []byte, from, to int) (*Doc, window, error) {
 	first, found := d.anchorBefore(mdtext.LineStart(d.src, from))
 	// Front matter and %% blocks depend on a closing line that may be anywhere below.
 	if mdtext.BodyStart(src) != d.body || touchesComment(d.src, from, to) || touchesComment(src, from, to+growth) || from < d.body {
-		next, err := Parse(src)
+		next, err := d.setting.Parse(src)
 		return next, window{0, len(d.src) + 1}, err
 	}
 	if !found {
@@ -36,7 +36,7 @@ func (d *Doc) reparse(src []byte, from, to int) (*Doc, window, error) {
 		if err != nil {
 			return nil, window{}, err
 		}
-		next := &Doc{src: src, body: d.body}
+		next := &Doc{src: src, body: d.body, setting: d.setting}
 		if !bounded {
 			next.structure = splice(d.before(first.offset()), middle, structure{}, position{})
 			next.rejoin(first)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -70,7 +71,7 @@ func TestOperationsOnATidyListFollowTheModelAndUndo(t *testing.T) {
 	property(t, func(t *rapid.T, choose chooser) {
 		src := choose.tidyDocument()
 		for _, err := range runSteps(t, choose, src) {
-			if !strings.Contains(err.Error(), "cycle") && !strings.Contains(err.Error(), "inside itself") {
+			if !regexp.MustCompile("cycle|inside itself|that was dropped").MatchString(err.Error()) {
 				t.Fatalf("%q: %v", src, err)
 			}
 		}

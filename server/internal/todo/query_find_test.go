@@ -173,11 +173,11 @@ func TestSelect(t *testing.T) {
 - remark
 `)
 	for filter, want := range map[Filter]string{
-		{}:                                  "parent child started dropped waits inherits lost owned orphan idea beside remark",
+		{}:                                  "parent child started waits inherits lost owned orphan beside idea remark",
 		{Status: "ready"}:                   "child beside",
 		{Status: "ready", Section: "notes"}: "remark",
 		{Status: "doing"}:                   "started",
-		{Status: "done"}:                    "finished closed",
+		{Status: "done"}:                    "finished dropped closed",
 		{Status: "open", Query: "POSTGRES"}: "child",
 		{Status: "all", Query: "ished"}:     "finished",
 		{Query: "#api"}:                     "started",

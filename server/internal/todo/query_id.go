@@ -26,23 +26,24 @@ const (
 // digest gives the number behind a text's id, and what kinds of field it holds.
 func digest(text string) (uint32, itemFlags) {
 	var flags itemFlags
-	if fields.Number(text) != "" {
+	if fields.Number(unstruck(text)) != "" {
 		flags = hasLabel
 	}
 	if fields.MayHoldBookkeeping(text) {
 		var buffer [fields.Usual]fields.Field
 		found := fields.Read(text, buffer[:0])
 		for _, f := range found {
-			if f.Kind == fields.Label {
+			switch f.Kind {
+			case fields.Label:
 				flags |= hasLabel
-			}
-			if f.Kind == fields.Needs {
+			case fields.Needs:
 				flags |= hasNeeds
+			case fields.Due, fields.Start, fields.Scheduled:
+				flags |= hasDate
+			default:
 			}
 		}
-		if slices.ContainsFunc(found, fields.Field.IsBookkeeping) {
-			text = fields.Title(text)
-		}
+		text = fields.ForID(text, found)
 	}
 	var buffer [256]byte
 	return uint32(hash(mdtext.AppendFolded(buffer[:0], text)) % idSpace), flags
@@ -99,6 +100,13 @@ func (d *Doc) ByID(id string) (Task, bool) {
 
 // withID gives the tasks that an id fits. A twin's id goes on fitting it after its twins have gone.
 func (d *Doc) withID(key uint32, suffix string) []Task {
+	if found := d.withPresentID(key, suffix); len(found) > 0 {
+		return found
+	}
+	return d.withFormerID(key, suffix)
+}
+
+func (d *Doc) withPresentID(key uint32, suffix string) []Task {
 	if suffix == "" {
 		return d.withKey(key)
 	}

@@ -1,6 +1,8 @@
 package todo
 
 import (
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -8,61 +10,44 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// labelled is the tasks that carry one label. There should be one.
-type labelled struct {
-	tasks   []Task
-	waiting []Task // those not done
-	number  int    // in order of first appearance
+// BlockerKind says what sort of thing a task waits for.
+type BlockerKind int
+
+// The kinds of blocker.
+const (
+	Dependency BlockerKind = iota
+	StartDate
+	EarlierStep
+	EarlierPhase
+	Subtask
+	DoneParent // nothing under a finished task is handed out
+)
+
+// Blocker is something that an open task waits for.
+type Blocker struct {
+	Kind    BlockerKind
+	Label   string // of a Dependency, or the day of a StartDate
+	Task    Task   // the zero Task for a StartDate, and if Missing
+	Missing bool   // no task has the label
 }
 
-func (d *Doc) labelIndex() map[string]*labelled {
-	return d.labels.get(func() map[string]*labelled {
-		index := map[string]*labelled{}
-		for t := range d.flagged(hasLabel) {
-			for _, label := range fields.Of(t.text()).Labels {
-				label = mdtext.Fold(label)
-				group := index[label]
-				if group == nil {
-					group = &labelled{number: len(index)}
-					index[label] = group
-				} else if group.tasks[len(group.tasks)-1] == t {
-					continue
-				}
-				if group.tasks = append(group.tasks, t); notDone(t) {
-					group.waiting = append(group.waiting, t)
-				}
-			}
-		}
-		return index
-	})
-}
-
-func (d *Doc) flagged(flag itemFlags) func(func(Task) bool) {
-	return func(yield func(Task) bool) {
-		for i := range d.items {
-			if d.items[i].flags&flag != 0 && !yield(d.Task(i)) {
-				return
-			}
-		}
+// String completes "Waits for".
+func (b Blocker) String() string {
+	switch {
+	case b.Missing:
+		return fmt.Sprintf("%q, a label that no task has", mdtext.Excerpt(b.Label))
+	case b.Kind == StartDate:
+		return "its start date, " + b.Label
 	}
+	role := [...]string{EarlierStep: "the earlier step ", EarlierPhase: "an earlier phase's ", Subtask: "its subtask ", DoneParent: "the reopening of "}[b.Kind]
+	return fmt.Sprintf("%s%s %q", role, b.Task.ID(), mdtext.Excerpt(b.Task.Title()))
 }
 
-func (t Task) needs() []string {
-	if !t.is(hasNeeds) {
+// Blockers gives what keeps a task that is not closed from starting, apart from the tasks inside and around it.
+func (t Task) Blockers() []Blocker {
+	if t.Status() == Done {
 		return nil
 	}
-	return fields.Of(t.text()).Needs
-}
-
-// Blocker is a dependency that is not met.
-type Blocker struct {
-	Label   string
-	Task    Task // the first task with that label that is not done, unless Missing
-	Missing bool // no task has the label
-}
-
-// Blockers gives the dependencies, of the task and of its parents, that are not met.
-func (t Task) Blockers() []Blocker {
 	var blockers []Blocker
 	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
 		for _, label := range outer.needs() {
@@ -72,29 +57,55 @@ func (t Task) Blockers() []Blocker {
 				blockers = append(blockers, Blocker{Label: label, Task: group.waiting[0]})
 			}
 		}
+		if outer.is(hasDate) && t.doc.setting.Today != "" {
+			if start, ok := readDate(fields.Of(outer.text()).Start); ok && start > t.doc.setting.Today {
+				blockers = append(blockers, Blocker{Kind: StartDate, Label: start})
+			}
+		}
 	}
 	return blockers
+}
+
+// Wait gives the first thing that an open task waits for.
+func (t Task) Wait() (Blocker, bool) { return t.wait(false) }
+
+func (t Task) wait(sectionNamed bool) (Blocker, bool) {
+	if t.Status() != Open {
+		return Blocker{}, false
+	}
+	for _, blocker := range t.Blockers() {
+		if blocker.Kind != EarlierPhase || !sectionNamed {
+			return blocker, true
+		}
+	}
+	if subtask, ok := first(t.Subtasks(), notDone); ok {
+		return Blocker{Kind: Subtask, Task: subtask}, true
+	}
+	for outer, ok := t.Parent(); ok; outer, ok = outer.Parent() {
+		if outer.Status() == Done {
+			return Blocker{Kind: DoneParent, Task: outer}, true
+		}
+	}
+	return Blocker{}, false
 }
 
 // Ready reports whether the task could be handed to an owner, or to anyone for "".
 func (t Task) Ready(owner string) bool { return t.ready(owner, false) }
 
 func (t Task) ready(owner string, sectionNamed bool) bool {
-	return t.startable() && t.freeFor(owner) && (sectionNamed || t.isWork()) && len(t.Blockers()) == 0
-}
-
-// startable reports whether the task is open, with nothing left to do inside it and no finished task around it.
-func (t Task) startable() bool {
-	if t.Status() != Open || t.text() == "" || some(t.Subtasks(), notDone) {
+	if t.Status() != Open || t.text() == "" || !sectionNamed && t.Aside() {
 		return false
 	}
-	for outer, ok := t.Parent(); ok; outer, ok = outer.Parent() {
-		if outer.Status() == Done {
-			return false
-		}
+	if _, waits := t.wait(sectionNamed); waits {
+		return false
 	}
-	return true
+	// Looking across is dear, so it comes last.
+	there, _ := t.Elsewhere()
+	return !there.Taken() && t.freeFor(owner)
 }
+
+// Candidates yields the tasks of the sections that a name matches, or all, in the order in which they are handed out.
+func (d *Doc) Candidates(section string) (iter.Seq[Task], error) { return d.tasksIn(section) }
 
 func (t Task) owner() string {
 	if !strings.Contains(t.text(), "@") {
@@ -103,21 +114,44 @@ func (t Task) owner() string {
 	return fields.Of(t.text()).Owner
 }
 
+// Holder is the task's owner, or else that of the nearest task around it. It does not look at other branches.
+func (t Task) Holder() string {
+	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+		if owner := outer.owner(); owner != "" {
+			return owner
+		}
+	}
+	return ""
+}
+
 func (t Task) freeFor(owner string) bool {
-	current := t.owner()
-	return current == "" || mdtext.Fold(current) == mdtext.Fold(owner)
+	there, _ := t.Elsewhere()
+	return !slices.ContainsFunc([]string{t.Holder(), there.Owner}, func(holder string) bool {
+		return holder != "" && mdtext.Fold(holder) != mdtext.Fold(owner)
+	})
+}
+
+// Aside reports whether the task is no work, or has a mark that we cannot be sure of.
+func (t Task) Aside() bool { return t.WhyAside() != "" }
+
+// WhyAside is empty for a task that is not aside.
+func (t Task) WhyAside() string {
+	switch {
+	case t.ExactStatus() == Other:
+		return "marked " + t.item().mark.box()
+	case !t.isWork():
+		return "no box"
+	}
+	return ""
 }
 
 // isWork tells a task from a mere bullet: where a file has boxes, a list without any is prose.
 func (t Task) isWork() bool {
 	d := t.doc
-	if t.Boxed() || d.Totals().Boxed() == 0 {
-		return true
-	}
-	return d.boxedRun.get(func() []bool {
-		boxed := make([]bool, d.Len())
+	return t.Boxed() || d.boxedRun.get(func() []bool {
+		boxed, none := make([]bool, d.Len()), !some(d.Tasks(), Task.Boxed)
 		for start := range filter(d.Tasks(), func(t Task) bool { return !t.is(isJoined) }) {
-			if list := start.list(); slices.ContainsFunc(list, Task.Boxed) {
+			if list := start.list(); none || slices.ContainsFunc(list, Task.Boxed) {
 				for _, member := range list {
 					boxed[member.index] = true
 				}

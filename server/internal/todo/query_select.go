@@ -9,12 +9,12 @@ import (
 
 // Filter chooses tasks. Its zero value chooses all that are not done.
 type Filter struct {
-	Status  string // open, doing, done, ready or all
+	Status  string // one of Statuses
 	Section string // every section that matches
 	Query   string // a part of the text or the notes
 }
 
-// Select yields the tasks that pass a filter: the boxed ones in file order, then the plain ones.
+// Select yields the tasks that pass a filter: the work in file order, then what is aside.
 func (d *Doc) Select(f Filter) (iter.Seq[Task], error) {
 	passes, err := statusTest(f)
 	if err != nil {
@@ -27,9 +27,9 @@ func (d *Doc) Select(f Filter) (iter.Seq[Task], error) {
 	query := mdtext.Fold(f.Query)
 	return func(yield func(Task) bool) {
 		inText, inNotes := textHolds(query), partTest(query)
-		for _, boxed := range []bool{true, false} {
+		for _, aside := range []bool{false, true} {
 			for t := range tasks {
-				if t.Boxed() == boxed && passes(t) && (query == "" || inText(t) || inNotes(mdtext.AppendFolded(nil, t.Notes()))) && !yield(t) {
+				if t.Aside() == aside && passes(t) && (query == "" || inText(t) || inNotes(mdtext.AppendFolded(nil, t.Notes()))) && !yield(t) {
 					return
 				}
 			}
@@ -37,20 +37,32 @@ func (d *Doc) Select(f Filter) (iter.Seq[Task], error) {
 	}, nil
 }
 
+// Statuses are the values of a Filter's Status.
+func Statuses() []string {
+	return []string{"open", "doing", "done", "ready", "blocked", "waiting", "overdue", "dropped", "all"}
+}
+
 func statusTest(f Filter) (func(Task) bool, error) {
 	switch f.Status {
 	case "":
-		return func(t Task) bool { return t.Status() != Done }, nil
+		return notDone, nil
 	case "all":
 		return func(Task) bool { return true }, nil
 	case "ready":
 		return func(t Task) bool { return t.ready("", f.Section != "") }, nil
+	case "blocked":
+		return func(t Task) bool {
+			_, waits := t.Wait()
+			return waits && !t.Aside()
+		}, nil
+	case "overdue":
+		return Task.Overdue, nil
 	}
 	status, err := ParseStatus(f.Status)
 	if err != nil {
-		return nil, Refuse("%q is not a status. Use open, doing, done, ready or all.", mdtext.Excerpt(f.Status))
+		return nil, Refuse("%q is not a status. Use one of: %s.", mdtext.Excerpt(f.Status), strings.Join(Statuses(), ", "))
 	}
-	return func(t Task) bool { return t.Status() == status }, nil
+	return func(t Task) bool { return t.Status() == status || t.ExactStatus() == status }, nil
 }
 
 // tasksIn yields the tasks of every section that a name matches, or all tasks for no name.

@@ -130,10 +130,14 @@ func (g *twinGroup) distinct() bool {
 
 // surroundings stands for the task's key with those of its parents and the titles of its sections.
 func (t Task) surroundings() uint64 {
+	return t.surroundingsBy(func(t Task) uint32 { return t.item().key })
+}
+
+func (t Task) surroundingsBy(keyOf func(Task) uint32) uint64 {
 	var buffer [256]byte
 	place := buffer[:0]
 	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
-		place = append(strconv.AppendUint(place, uint64(outer.item().key), 36), '\n')
+		place = append(strconv.AppendUint(place, uint64(keyOf(outer)), 36), '\n')
 	}
 	for section, ok := t.Section(); ok; section, ok = section.Parent() {
 		span := section.Span()

@@ -102,8 +102,11 @@ func (s Section) taskRange() (from, to int) {
 // Tasks yields the section's tasks, those of its subsections too.
 func (s Section) Tasks() iter.Seq[Task] { return s.doc.between(s.taskRange()) }
 
-// Totals counts the section's tasks, those of its subsections too.
-func (s Section) Totals() Totals { return s.doc.count(s.taskRange()) }
+// Len is the number of the section's tasks, those of its subsections too.
+func (s Section) Len() int {
+	from, to := s.taskRange()
+	return to - from
+}
 
 func (s Section) holds(t Task) bool {
 	span := s.Span()

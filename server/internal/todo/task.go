@@ -50,17 +50,6 @@ func (t Task) Mark() string {
 	return t.item().mark.String()
 }
 
-// Status is what the box says. A plain task is done when it is struck through or under "Done".
-func (t Task) Status() Status {
-	if t.Boxed() {
-		return statusOf(t.item().mark)
-	}
-	if t.is(isStruck) || t.UnderDone() {
-		return Done
-	}
-	return Open
-}
-
 // UnderDone reports whether the task stands under a heading that is just "Done" or "Completed".
 func (t Task) UnderDone() bool {
 	section, ok := t.Section()
@@ -148,7 +137,7 @@ func (t Task) Span() Span {
 }
 
 // Meta reads the task's tags, owner, date, priority, labels and dependencies.
-func (t Task) Meta() fields.Meta { return fields.Of(t.Text()) }
+func (t Task) Meta() fields.Meta { return fields.Of(strings.Clone(unstruck(t.text()))) }
 
 // Title is the text without its owner, id: label, dependencies and done date.
 func (t Task) Title() string { return fields.Title(t.Text()) }
@@ -160,7 +149,7 @@ func (t Task) Key() string { return mdtext.Fold(fields.Title(t.Text())) }
 // Words is what a task says apart from its box, strike-through, number, fields, case and spacing.
 // One that says nothing else is known by its fields.
 func (t Task) Words() string {
-	text := strings.ReplaceAll(t.text(), "~~", "")
+	text := strings.ReplaceAll(unstruck(t.text()), "~~", "")
 	if fields.Number(text) != "" {
 		text = text[fields.WordEnd(text, 0):]
 	}

@@ -24,7 +24,7 @@ func (f *front) changed(result service.Result, what ...string) mcp.Result {
 	if more := len(result.Warnings) - maxProblems; more > 0 {
 		what = append(what, fmt.Sprintf("…and %s.", counted(more, "more warning")))
 	}
-	counts := totals(result.Doc.Totals())
+	counts := totals(result.Doc)
 	if f.service.Workspace().Several() {
 		counts = result.List.Name + ": " + counts
 	}

@@ -8,6 +8,7 @@ import (
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
 
@@ -37,14 +38,11 @@ func checklistPage() mcp.Contents {
 
 // checklist is the _meta that the App draws.
 func (f *front) checklist(snap service.Snapshot, rows []row, cursor, message string) map[string]any {
-	counts := snap.Doc.Totals()
+	progress := view.ProgressOf(snap.Doc)
 	list := shared.Checklist{
-		File: snap.List.Link, Name: snap.List.Name, Totals: totals(counts),
-		Done: counts.Done, Total: counts.Boxed(),
+		File: snap.List.Link, Name: snap.List.Name, Totals: progress.Counts(),
+		Done: progress.Closed(), Total: progress.Total(),
 		Rows: make([]shared.ChecklistRow, len(rows)), Message: lines(message, snap.Notice), Cursor: cursor, ReadOnly: f.readOnly,
-	}
-	if list.Total == 0 {
-		list.Done, list.Total = counts.PlainDone, counts.Plain()
 	}
 	for i, r := range rows {
 		list.Rows[i] = shared.ChecklistRow{Text: r.caption, Heading: r.level > 0}
@@ -59,13 +57,8 @@ func (f *front) checklist(snap service.Snapshot, rows []row, cursor, message str
 }
 
 func badge(task todo.Task) string {
-	switch {
-	case task.Status() == todo.Doing:
-		return "doing"
-	case task.Status() == todo.Other:
-		return otherMark(task)
-	case blocked(task):
-		return "blocked"
+	if state := view.StateOf(task).Name; state != view.Ready && state != view.Done {
+		return state
 	}
 	return ""
 }

@@ -51,7 +51,7 @@ type inList struct {
 func (a inList) file() string { return a.File }
 
 type listArguments struct {
-	Status  string `json:"status,omitempty" enum:"open,doing,done,ready,all"`
+	Status  string `json:"status,omitempty" enum:"open,doing,done,ready,blocked,waiting,overdue,dropped,all"`
 	Section string `json:"section,omitempty" jsonschema:"Heading"`
 	Query   string `json:"query,omitempty" jsonschema:"Exact word, #tag or @owner to find in tasks, not headings; omit to look for a topic"`
 	Keyword string `json:"keyword,omitempty" jsonschema:"Id or text of one task, to read in full"`

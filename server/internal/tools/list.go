@@ -25,15 +25,15 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 	}
 
 	filter := todo.Filter{Status: args.Status, Section: args.Section, Query: args.Query}
-	head := lines(snap.List.Name+": "+totals(snap.Doc.Totals()), snap.Notice)
+	head := lines(snap.List.Name+": "+totals(snap.Doc), snap.Notice)
 	if args.Cursor == "" {
 		head = lines(head, f.otherLists(snap, args), problems(snap.Doc))
 	}
-	var page outline
+	page := outline{asideApart: true, weight: weight(head)}
 	var cursor, message, near string
 	if snap.Doc.Len() == 0 {
 		message = f.whyNoTasks(snap)
-	} else if page, cursor, err = f.page(snap, pageRequest{snap.Doc, filter, args.Cursor, weight(head)}); err != nil {
+	} else if cursor, err = f.pager.Page(snap, filter, args.Cursor, page.add); err != nil {
 		return mcp.Result{}, err
 	} else if page.tasks == 0 {
 		message = whyNoMatch(filter, args.Cursor)
@@ -45,31 +45,6 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 		result.Meta = f.checklist(snap, page.rows, cursor, message)
 	}
 	return result, nil
-}
-
-type pageRequest struct {
-	doc        *todo.Doc
-	filter     todo.Filter
-	cursor     string
-	headWeight int
-}
-
-type laidOut struct {
-	request pageRequest
-	page    outline
-	next    string
-}
-
-// page lays a page out, unless it is the last one again: a Doc never changes, and the pager still has its cursor.
-func (f *front) page(snap service.Snapshot, request pageRequest) (page outline, next string, err error) {
-	if last := f.lastPage.Load(); last != nil && last.request == request {
-		return last.page, last.next, nil
-	}
-	page = outline{plainApart: snap.Doc.Totals().Boxed() > 0, weight: request.headWeight}
-	if next, err = f.pager.Page(snap, request.filter, request.cursor, page.add); err == nil {
-		f.lastPage.Store(&laidOut{request, page, next})
-	}
-	return page, next, err
 }
 
 func leftOut(page *outline, cursor string) string {

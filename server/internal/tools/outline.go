@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 )
 
 const (
@@ -31,8 +32,8 @@ func (r row) String() string {
 		return r.caption
 	}
 	line := strings.Repeat("  ", r.depth) + taskLine(r.task)
-	if blocked(r.task) {
-		line += " (blocked)"
+	for _, remark := range view.Remarks(r.task) {
+		line += " (" + clip(remark, maxTitleBytes) + ")"
 	}
 	if r.task.Notes() != "" {
 		line += " (+notes)"
@@ -52,21 +53,19 @@ func lineWith(task todo.Task, text string) string {
 		mark = "✅"
 	case todo.Other:
 		text = otherMark(task) + " " + text
-	case todo.Open:
+	default:
 	}
 	return join(" ", mark, task.ID(), text)
 }
 
 func otherMark(task todo.Task) string { return "[" + task.Mark() + "]" }
 
-func blocked(task todo.Task) bool { return task.Status() != todo.Done && len(task.Blockers()) > 0 }
-
 // An outline lays tasks out under their headings and parents until a page is full.
 type outline struct {
 	// bare leaves headings and parents out, for tasks whose place the reader knows.
 	bare bool
-	// plainApart announces the first task without a box.
-	plainApart bool
+	// asideApart announces the first task that is aside.
+	asideApart bool
 
 	rows   []row
 	text   []string
@@ -83,9 +82,9 @@ type outline struct {
 func (o *outline) add(task todo.Task) bool {
 	var rows []row
 	headings, parents := o.headings, o.parents
-	startsPlain := o.plainApart && !task.Boxed()
-	if startsPlain {
-		rows, headings, parents = append(rows, row{caption: "Without a box:"}), nil, nil
+	startsAside := o.asideApart && task.Aside()
+	if startsAside {
+		rows, headings, parents = append(rows, row{caption: view.AsideCaption}), nil, nil
 	}
 	if path := sectionsAround(task); !o.bare && !slices.Equal(path, headings) {
 		rows, headings = append(rows, headingRows(headings, path)...), path
@@ -109,7 +108,7 @@ func (o *outline) add(task todo.Task) bool {
 	o.rows, o.text = append(o.rows, rows...), append(o.text, text...)
 	o.weight, o.tasks = total, o.tasks+1
 	o.headings, o.parents = headings, parents
-	o.plainApart = o.plainApart && !startsPlain
+	o.asideApart = o.asideApart && !startsAside
 	o.abridged = o.abridged || len(task.Text()) > maxTextBytes || task.Notes() != ""
 	return true
 }

@@ -6,8 +6,6 @@
 package tools
 
 import (
-	"sync/atomic"
-
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/service"
 )
@@ -25,7 +23,6 @@ type Options struct {
 type front struct {
 	service  *service.Service
 	pager    service.Pager
-	lastPage atomic.Pointer[laidOut]
 	readOnly bool
 }
 

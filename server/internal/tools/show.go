@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ticklist/server/internal/mcp"
-	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 )
@@ -103,17 +102,10 @@ func place(task todo.Task) string {
 }
 
 func blockers(task todo.Task) string {
-	if !blocked(task) {
-		return ""
-	}
 	all := task.Blockers()
 	var shown []string
 	for _, blocker := range all[:min(len(all), maxBlockers)] {
-		if blocker.Missing {
-			shown = append(shown, fmt.Sprintf("Waits for %q, but no task has that label", mdtext.Excerpt(blocker.Label)))
-		} else {
-			shown = append(shown, "Waits for "+blocker.Task.ID()+" "+title(blocker.Task))
-		}
+		shown = append(shown, "Waits for "+blocker.String())
 	}
 	if len(all) > maxBlockers {
 		shown = append(shown, fmt.Sprintf("…and %d more, named after needs:", len(all)-maxBlockers))

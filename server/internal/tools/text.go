@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 )
 
 const (
@@ -80,23 +81,7 @@ func taskLines(tasks []todo.Task) string {
 	return lines(shown...)
 }
 
-func totals(t todo.Totals) string {
-	some := func(n int, status string) string {
-		if n == 0 {
-			return ""
-		}
-		return strconv.Itoa(n) + " " + status
-	}
-	boxed := join(", ", some(t.Open, "open"), some(t.Doing, "doing"), some(t.Other, "other"), some(t.Done, "done"))
-	plain := join(", ", some(t.PlainOpen, "open"), some(t.PlainDone, "done"))
-	switch {
-	case plain != "":
-		return join("; ", boxed, "without a box: "+plain)
-	case boxed != "":
-		return boxed
-	}
-	return "no tasks"
-}
+func totals(part view.Part) string { return view.ProgressOf(part).Counts() }
 
 // weight estimates what text costs a model, in quarters of a token, and is never less than
 // its length. Digits, signs, other scripts and letters that spell no word cost the most.

@@ -15,10 +15,11 @@ import (
 
 var mayImport = map[string][]string{
 	"setup":   {"store"},
-	"cli":     {"setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
-	"tools":   {"mcp", "service", "workspace", "todo", "shared"},
-	"lsp":     {"service", "buffer", "throttle", "workspace", "todo", "shared"},
-	"service": {"repo", "checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
+	"view":    {"todo", "shared"},
+	"cli":     {"view", "setup", "tools", "lsp", "mcp", "merge", "service", "workspace", "todo", "shared"},
+	"tools":   {"view", "mcp", "service", "workspace", "todo", "shared"},
+	"lsp":     {"view", "service", "buffer", "throttle", "workspace", "todo", "shared"},
+	"service": {"view", "repo", "checkout", "buffer", "workspace", "store", "match", "todo", "shared"},
 	"repo":    {"checkout", "store"},
 	"merge":   {"match", "todo"},
 	"match":   {"todo"},

@@ -1,18 +1,22 @@
-package service
+package view
 
 import (
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 	"ticklist/shared"
 )
 
-// WireTask converts a task to its public JSON form.
-func WireTask(task todo.Task) shared.Task {
-	meta := task.Meta()
+// Task converts a task to its public JSON form.
+func Task(task todo.Task) shared.Task {
+	meta, state := task.Meta(), StateOf(task)
 	wire := shared.Task{
 		ID:       task.ID(),
 		Line:     task.Line(),
 		Text:     task.Text(),
-		Status:   task.Status().String(),
+		Status:   task.BoxStatus().String(),
+		State:    state.Name,
+		Reason:   state.Reason,
+		Overdue:  task.Overdue(),
 		Checkbox: task.Boxed(),
 		Mark:     task.Mark(),
 		Section:  []string{},
@@ -31,5 +35,11 @@ func WireTask(task todo.Task) shared.Task {
 	if parent, ok := task.Parent(); ok {
 		wire.Parent = parent.ID()
 	}
+	if there, ok := task.Elsewhere(); ok {
+		wire.Elsewhere = &shared.Elsewhere{Branch: there.Branch, State: there.State, Owner: there.Owner}
+	}
 	return wire
 }
+
+// Label is a task's title in plain words: without Markdown's marks, its owner or its dependencies.
+func Label(task todo.Task) string { return mdtext.PlainWords(task.Title()) }

@@ -1,0 +1,62 @@
+package todo
+
+import (
+	"slices"
+
+	"ticklist/server/internal/fields"
+)
+
+// withFormerID gives the tasks that had an id before they, or the tasks around them, got a field or were dropped.
+func (d *Doc) withFormerID(key uint32, suffix string) []Task {
+	var found []Task
+	for t := range d.Tasks() {
+		if slices.Contains(t.formerKeys(), key) && (suffix == "" || t.hadSuffix(key, suffix)) {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// formerKeys are those of the task's text with and without its stroke, and each choice of its last few fields.
+func (t Task) formerKeys() []uint32 {
+	const mostFields = 6
+	keys := []uint32{t.item().key}
+	for _, text := range slices.Compact([]string{t.text(), unstruck(t.text())}) {
+		var buffer [fields.Usual]fields.Field
+		added := slices.DeleteFunc(fields.Read(text, buffer[:0]), func(f fields.Field) bool { return f.Kind == fields.Word || f.IsBookkeeping() })
+		added = added[max(len(added)-mostFields, 0):]
+		if len(added) == 0 && text == t.text() {
+			continue
+		}
+		for choice := range 1 << len(added) {
+			key, _ := digest(fields.Without(text, func(f fields.Field) bool {
+				at := slices.Index(added, f)
+				return at >= 0 && choice&(1<<at) != 0
+			}))
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// hadSuffix reports whether a twin's suffix fits the task with a former key, and one task around it with any of its own.
+func (t Task) hadSuffix(key uint32, suffix string) bool {
+	for changed, ok := t, true; ok; changed, ok = changed.Parent() {
+		for _, former := range changed.formerKeys() {
+			place := t.surroundingsBy(func(outer Task) uint32 {
+				switch outer {
+				case t:
+					return key
+				case changed:
+					return former
+				}
+				return outer.item().key
+			})
+			// With nothing changed, the present ids have had their say.
+			if (key != t.item().key || changed != t && former != changed.item().key) && spell(place, len(suffix)) == suffix {
+				return true
+			}
+		}
+	}
+	return false
+}

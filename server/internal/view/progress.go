@@ -1,0 +1,89 @@
+package view
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ticklist/server/internal/todo"
+)
+
+// Part is a list or a section.
+type Part interface {
+	Tasks() iter.Seq[todo.Task]
+}
+
+// Progress counts tasks by this list's own text. Each is in one count, and may be Overdue as well.
+type Progress struct {
+	Open, Doing, Waiting, Done, Dropped, Aside int
+	Overdue                                    int
+}
+
+// ProgressOf counts every task of a part.
+func ProgressOf(part Part) Progress { return count(part.Tasks()) }
+
+// ProgressInside counts the tasks directly under a task.
+func ProgressInside(task todo.Task) Progress { return count(task.Subtasks()) }
+
+func count(tasks iter.Seq[todo.Task]) Progress {
+	var by [todo.Dropped + 1]int
+	var overdue int
+	for task := range tasks {
+		if task.Aside() {
+			by[todo.Other]++
+		} else {
+			by[task.ExactStatus()]++
+		}
+		if task.Overdue() {
+			overdue++
+		}
+	}
+	return Progress{by[todo.Open], by[todo.Doing], by[todo.Waiting], by[todo.Done], by[todo.Dropped], by[todo.Other], overdue}
+}
+
+// Plus is the progress of two lists together.
+func (p Progress) Plus(q Progress) Progress {
+	return Progress{p.Open + q.Open, p.Doing + q.Doing, p.Waiting + q.Waiting, p.Done + q.Done, p.Dropped + q.Dropped, p.Aside + q.Aside, p.Overdue + q.Overdue}
+}
+
+// Closed is the number of tasks that are done or dropped.
+func (p Progress) Closed() int { return p.Done + p.Dropped }
+
+// Left is the number of tasks that are still to be closed.
+func (p Progress) Left() int { return p.Open + p.Doing + p.Waiting }
+
+// Total leaves out what is aside.
+func (p Progress) Total() int { return p.Closed() + p.Left() }
+
+// String is as in "3/7".
+func (p Progress) String() string { return fmt.Sprintf("%d/%d", p.Closed(), p.Total()) }
+
+// InWords is as in "3 of 7 done".
+func (p Progress) InWords() string { return fmt.Sprintf("%d of %d done", p.Closed(), p.Total()) }
+
+// Summary is as in "3 of 7 done, 1 in progress, 2 overdue".
+func (p Progress) Summary() string {
+	return listed(p.InWords(), some(p.Doing, "in progress"), some(p.Waiting, Waiting), some(p.Overdue, "overdue"), some(p.Aside, Aside))
+}
+
+// Counts is as in "4 open, 1 doing, 3 done, 2 overdue".
+func (p Progress) Counts() string {
+	if p == (Progress{}) {
+		return "no tasks"
+	}
+	return listed(some(p.Open, "open"), some(p.Doing, Doing), some(p.Waiting, Waiting), some(p.Done, Done), some(p.Dropped, Dropped),
+		some(p.Overdue, "overdue"), some(p.Aside, Aside))
+}
+
+func some(n int, what string) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n) + " " + what
+}
+
+func listed(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
