@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ticklist/server/internal/merge"
@@ -23,17 +23,20 @@ func gitOptions(markerSize int) merge.Options {
 	return options
 }
 
-// callingGit is the command line of the git whose shell started this process. Only Linux shows it.
+// callingGit is the arguments of the git that started this process, directly or through a shell.
+// Only Linux shows them.
 func callingGit() []string {
-	shell, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", os.Getppid()))
-	_, parent, _ := strings.Cut(string(shell), "\nPPid:\t")
-	parent, _, _ = strings.Cut(parent, "\n")
-	line, err := os.ReadFile("/proc/" + parent + "/cmdline")
-	args := strings.Split(string(line), "\x00")
-	if err != nil || parent == "" || filepath.Base(args[0]) != "git" {
-		return nil
+	pid := strconv.Itoa(os.Getppid())
+	for range 2 {
+		line, _ := os.ReadFile("/proc/" + pid + "/cmdline")
+		if args := strings.Split(string(line), "\x00"); filepath.Base(args[0]) == "git" {
+			return args[1:]
+		}
+		status, _ := os.ReadFile("/proc/" + pid + "/status")
+		_, pid, _ = strings.Cut(string(status), "\nPPid:\t")
+		pid, _, _ = strings.Cut(pid, "\n")
 	}
-	return args[1:]
+	return nil
 }
 
 // favorIn finds -Xours or -Xtheirs among git's arguments. As in git, the last one counts.

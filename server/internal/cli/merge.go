@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,9 @@ import (
 	"ticklist/server/internal/merge"
 	"ticklist/shared"
 )
+
+// mergeMemory makes the collector work harder, so that three lists at the limits fit 512 MiB.
+const mergeMemory = 400 << 20
 
 func newMergeCommand(app *app) *cobra.Command {
 	var markerSize int
@@ -27,7 +31,14 @@ func newMergeCommand(app *app) *cobra.Command {
 			if markerSize < 1 || markerSize > 1000 {
 				return usageErrorf("--marker-size must be from 1 to 1000")
 			}
-			result, err := mergeFiles(args, gitOptions(markerSize))
+			debug.SetMemoryLimit(mergeMemory)
+			plain := merge.Options{MarkerSize: markerSize}
+			result, err := mergeFiles(args, plain)
+			if result.Conflicts() > 0 {
+				if options := gitOptions(markerSize); options != plain {
+					result, err = mergeFiles(args, options)
+				}
+			}
 			if err != nil {
 				return err
 			}
