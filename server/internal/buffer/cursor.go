@@ -7,8 +7,12 @@ import (
 	"time"
 )
 
-// A person counts as typing for this long after a keystroke.
-const typingPause = 15 * time.Second
+const (
+	// A person counts as typing for this long after a keystroke.
+	typingPause = 15 * time.Second
+	// After this long they will look before they type on.
+	flowPause = time.Second
+)
 
 // A Selection is a cursor where both its offsets are the same.
 type Selection struct{ Anchor, Active int }
@@ -33,6 +37,14 @@ type typist struct {
 }
 
 func (t *typist) typing() bool { return t.focused && time.Since(t.typed) < typingPause }
+
+// startingLine is true just after Enter, until the next key shows whether the line belongs to the task above.
+func (t *typist) startingLine(text []byte) bool {
+	return t.focused && time.Since(t.typed) < flowPause && slices.ContainsFunc(t.Selections, func(s Selection) bool {
+		start, end := lineAround(string(text), s.Active)
+		return start == end
+	})
+}
 
 // SetCursor takes the editor's word on one version. A hidden document has no selections, and keeps its last.
 func (b *Buffer) SetCursor(version int, focused bool, locate func(text []byte) Cursor) {
@@ -72,27 +84,22 @@ func (t *typist) noteBehind(old string, r rewrite) {
 	if t.behind, t.home = "", 0; !t.typing() || len(t.Selections) != 1 || len(r.selections) != 1 {
 		return
 	}
-	for _, rest := range []func(string, int) string{restOfTask, restOfLine} {
-		if was := rest(old, t.Selections[0].Active); isBlank(was) || was == earlier {
-			if now := rest(r.text, r.selections[0].Active); !isBlank(now) {
-				t.behind = now
-			}
-			return
-		}
+	was, now := restOfTask(old, t.Selections[0].Active), restOfTask(r.text, r.selections[0].Active)
+	own := strings.TrimLeft(strings.TrimPrefix(was, earlier), blanks)
+	added, found := strings.CutSuffix(now, own)
+	if !found && strings.HasPrefix(now, earlier) {
+		t.behind = earlier
+	} else if found && !isBlank(added) {
+		t.behind = added
 	}
 }
 
-func restOfLine(text string, at int) string {
-	_, end := lineAround(text, at)
-	return text[at:end]
-}
-
-// restOfTask goes on through the lines that are indented under the cursor's.
+// restOfTask goes on through the indented lines below, all of which a new task at the margin would take over.
 func restOfTask(text string, at int) string {
 	start, end := lineAround(text, at)
-	for own := text[start:end]; !isBlank(own) && end < len(text); {
+	for !isBlank(text[start:end]) && end < len(text) {
 		from, to := lineAround(text, end+strings.IndexByte(text[end:], '\n')+1)
-		if next := text[from:to]; to <= end || isBlank(next) || indentOf(next) <= indentOf(own) {
+		if next := text[from:to]; to <= end || isBlank(next) || indentOf(next) == 0 {
 			break
 		}
 		end = to
@@ -102,7 +109,8 @@ func restOfTask(text string, at int) string {
 
 // sendHome returns what Enter took along to the task that it was given to, or gives up with no edits.
 func (t *typist) sendHome(text string) (r rewrite) {
-	at, fields := t.Selections[0].Active, restOfLine(t.behind, 0)
+	_, firstEnd := lineAround(t.behind, 0)
+	at, fields := t.Selections[0].Active, t.behind[:firstEnd]
 	_, end := lineAround(text, at)
 	// The editor may have closed a bracket in between, or dropped the space.
 	between, found := strings.CutSuffix(text[at:end], strings.TrimLeft(fields, blanks))

@@ -75,6 +75,10 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	if current == nil || current.Version != change.Version || current.Saved != change.Saved {
 		return Outcome{}, nil
 	}
+	if typist.startingLine(old) && !change.ByPerson {
+		b.awaitAfter(change.Version)
+		return Outcome{}, nil
+	}
 	next, fits := mdtext.ApplyEdits(current.Data, change.Edits)
 	if !fits {
 		return Outcome{}, nil
@@ -131,16 +135,21 @@ func (b *Buffer) edit(text []byte, version int, r rewrite, summary string) (bool
 	b.expected = &expected{r, sumOf([]byte(r.text)), summary}
 	b.mu.Unlock()
 	applied, err := b.Editor.Edit(text, version, r.Step)
+	if err == nil {
+		b.awaitAfter(version) // Either answer means that a newer one is on its way, which the next read should see.
+	}
+	return applied, err
+}
 
-	// Either answer means that a newer version is on its way, which the next read should see.
+// awaitAfter gives a later version a moment to arrive.
+func (b *Buffer) awaitAfter(version int) {
 	b.mu.Lock()
 	arrived, changed := b.version != version, b.changed
 	b.mu.Unlock()
-	if !arrived && err == nil {
+	if !arrived {
 		select {
 		case <-changed:
 		case <-time.After(250 * time.Millisecond):
 		}
 	}
-	return applied, err
 }
