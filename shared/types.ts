@@ -1,5 +1,8 @@
 // Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
 
+/** ListGlobs are the names that today's tools and habits give a list. Each holds in any folder and letter case. */
+export const ListGlobs = "todo.md tasks.md backlog.md roadmap.md kanban.md plan.md implementation_plan.md fix_plan.md\ntasks/tasks-*.md docs/plans/*.md docs/superpowers/plans/*.md docs/stories/*.md .cursor/plans/*.md";
+
 /** DroppedChanges is the file, in EditorOptions' storage, with the text of each change that a buffer did not keep. */
 export const DroppedChanges = "dropped-changes.diff";
 
@@ -230,6 +233,28 @@ export type ListOutput = {
   file: string;
   tasks: Task[];
   /** Warnings name problems in the list, and say where it was read if not on disk. */
+  warnings?: string[];
+};
+
+/** ListSummary is how far one list has come. */
+export type ListSummary = {
+  file: string;
+  /** Name is the short name that --file takes, where one names this list alone. */
+  name?: string;
+  default: boolean;
+  /** Done includes dropped tasks, and Total leaves out what is aside. */
+  done: number;
+  total: number;
+  doing: number;
+  waiting: number;
+  /** Error says why the list cannot be read. */
+  error?: string;
+};
+
+/** ListsOutput is what `ticklist lists --json` prints. */
+export type ListsOutput = {
+  lists: ListSummary[];
+  /** Warnings say what could not be read or searched. */
   warnings?: string[];
 };
 

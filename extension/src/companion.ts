@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import type { DocumentVersion, EditorOptions, EditorRequests, EditorStatus } from "../../shared/types";
+import { ListGlobs } from "../../shared/types";
 import { Cursors } from "./cursor";
 import { applyEdit, save } from "./edit";
 import { listSettings, type Launch, type Launcher } from "./launch";
@@ -146,9 +147,10 @@ export class Companion implements vscode.Disposable {
 /** Matches every file that may be a list, in any letter case. The server decides which are. */
 function listGlobs(): string[] {
   const { file, lists } = listSettings();
-  const names = ["todo.md", "tasks.md", ...lists, file].map((name) => name.split(/[\\/]/).at(-1) ?? "");
-  const anyCase = (part: string) => (part.length > 1 ? part : `[${part.toLowerCase()}${part.toUpperCase()}]`);
-  return names.filter(Boolean).map((name) => `**/${name.replaceAll(/\[.*?\]|[a-z]/gi, anyCase)}`);
+  const inAnyCase = (part: string) => (part.length > 1 ? part : `[${part.toLowerCase()}${part.toUpperCase()}]`);
+  const anywhere = (name: string) => `**/${name.replaceAll(/\[.*?\]|[a-z]/gi, inAnyCase)}`;
+  const chosen = [...lists, file].map((name) => name.split(/[\\/]/).at(-1) ?? "").filter(Boolean);
+  return [`{${ListGlobs.split(/\s+/).map(anywhere).join(",")}}`, ...chosen.map(anywhere)];
 }
 
 function listSelector(): { scheme: string; pattern: string }[] {

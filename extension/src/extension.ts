@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { Companion } from "./companion";
 import { offerServer } from "./editors";
-import { describeWindowToHooks } from "./hooks";
+import { describeWindow } from "./hooks";
 import { Launcher } from "./launch";
 import { openList, showDropped } from "./open";
 import { registerInstallCommand } from "./path";
@@ -17,7 +17,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     companion,
     offerServer(context, launcher),
-    describeWindowToHooks(launcher),
+    describeWindow(context, launcher),
     vscode.commands.registerCommand("ticklist.open", openList),
     vscode.commands.registerCommand("ticklist.showDropped", () => showDropped(context.storageUri)),
     registerInstallCommand(context),

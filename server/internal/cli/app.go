@@ -1,6 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/workspace"
 )
@@ -14,7 +19,20 @@ type app struct {
 }
 
 func (a *app) workspace() (*workspace.Workspace, error) {
-	return workspace.New(workspace.Config{Roots: a.roots, File: a.file, Lists: a.lists})
+	config, err := a.config()
+	if err != nil {
+		return nil, err
+	}
+	return workspace.New(config)
+}
+
+// config adds to the flags what the extension tells its window's terminals.
+func (a *app) config() (workspace.Config, error) {
+	config := workspace.Config{Roots: a.roots, File: a.file, Lists: a.lists}
+	if err := json.Unmarshal([]byte(cmp.Or(os.Getenv("TICKLIST_WINDOW"), "{}")), &config.Window); err != nil {
+		return config, fmt.Errorf("TICKLIST_WINDOW is not what the extension writes, so unset it: %w", err)
+	}
+	return config, nil
 }
 
 func (a *app) service() (*service.Service, error) {

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"ticklist/server/test/harness"
@@ -49,8 +51,8 @@ func TestGitDecidesWhatIsIgnored(t *testing.T) {
 	harness.Check(t, os.RemoveAll(filepath.Join(top, "p/gone")))
 	harness.Write(t, filepath.Join(top, "p/.gitignore"), "/build/\nkept\n")
 	harness.Write(t, filepath.Join(top, "p/.git/info/exclude"), "private\n")
-	wantNames(t, w.Discover(), "TODO.md", "a/TASKS.md", "inner/TODO.md", "kept/PLAN.md", "inner/build/TODO.md")
-	wantNames(t, w.Candidates(w.Defaults()[0]), "a/TASKS.md", "kept/PLAN.md")
+	wantNames(t, w.Discover(), "TODO.md", "a/TASKS.md", "kept/PLAN.md", "inner/TODO.md", "inner/build/TODO.md")
+	wantNames(t, w.Candidates(w.Defaults()[0]), "a/TASKS.md", "kept/PLAN.md", "gone/TODO.md")
 	wantResolves(t, w, top, map[string]string{"build": "p/build/TODO.md"})
 	harness.WantOnly(t, top, "p")
 }
@@ -59,7 +61,7 @@ func TestNoOtherFileCanBeNamed(t *testing.T) {
 	refused := []string{
 		"AGENTS.md", "docs/design.md", "docs/plans/CLAUDE.md", "docs/plans/agents.override.md", "docs/plans/go.instructions.md",
 		"docs/plans/README.md", "docs/plans/run.sh", ".claude/commands/plan.md", ".claude/commands/tasks.md",
-		".cursor/rules/docs/plans/x.md", ".kiro/steering/roadmap.md", ".clinerules/plan.md", ".git/PLAN.md",
+		".cursor/rules/docs/plans/x.md", ".kiro/steering/roadmap.md", ".clinerules/plan.md", ".git/PLAN.md", ".augment/commands/tasks.md",
 	}
 	top, w := project(t, append(refused, "docs/plans/a.md -> ../../AGENTS.md", "docs/stories -> ../.claude/commands",
 		"PLAN.md -> docs/design.md", "archive/x/tasks.md", ".kiro/specs/agents/tasks.md", ".kiro/specs/agents/plan.md")...)
@@ -85,6 +87,41 @@ func TestAPlanIsFoundByItsShortName(t *testing.T) {
 		"1.2": "p/" + plans[6], "export": "p/" + plans[7], "roadmap": "p/" + plans[8], "fix_plan": "p/" + plans[9],
 		"search": "!2 plans are called", "log": "!not a to-do list", "api": "p/api/TODO.md",
 	})
+}
+
+func TestAShortNameIsShownOnlyWhereItNamesItsList(t *testing.T) {
+	_, w := project(t, append(plans, "TODO.md", "a/x/tasks.md", "b/X/tasks.md")...)
+	lists := w.Discover()
+	var shown []string
+	for i, name := range ShortNames(lists) {
+		if got, err := w.Resolve(name); name != "" && (err != nil || got.Path != lists[i].Path) {
+			t.Errorf("%s names %s, %v", name, got.Name, err)
+		} else if name != "" {
+			shown = append(shown, name)
+		}
+	}
+	if want := "TODO fix_plan ROADMAP export 2026-01-02-cache 1.2.story 001-login 002-search 003-search"; strings.Join(shown, " ") != want {
+		t.Errorf("got %q", shown)
+	}
+}
+
+func TestAShortNameReachesAnyRoot(t *testing.T) {
+	top := disk(t, "a/", "b/specs/001-login/tasks.md")
+	wantResolves(t, open(t, top, Config{Roots: []string{"a", "b"}, File: "login"}), top, map[string]string{"": "b/specs/001-login/tasks.md"})
+}
+
+func TestOnlyALargeWorkspaceKeepsASearchForLaterHints(t *testing.T) {
+	top, w := project(t, "TODO.md")
+	w.Discover()
+	harness.Write(t, filepath.Join(top, "p/PLAN.md"), "")
+	wantNames(t, w.Recent(), "TODO.md", "PLAN.md")
+	for i := range manyFiles {
+		harness.Check(t, os.Link(filepath.Join(top, "p/PLAN.md"), filepath.Join(top, "p", strconv.Itoa(i))))
+	}
+	harness.Write(t, filepath.Join(top, "p/BACKLOG.md"), "")
+	w.Discover()
+	harness.Write(t, filepath.Join(top, "p/ROADMAP.md"), "")
+	wantNames(t, w.Recent(), "TODO.md", "BACKLOG.md", "PLAN.md")
 }
 
 func TestWhichPlanABranchNames(t *testing.T) {

@@ -6,16 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// listGlobs are the names that today's tools and habits give a list, in any letter case.
-// As in .gitignore, one without a slash matches in any folder.
-var listGlobs = []string{
-	"todo.md", "tasks.md", "backlog.md", "roadmap.md", "kanban.md",
-	"plan.md", "implementation_plan.md", "fix_plan.md", "*.todo",
-	"**/tasks/tasks-*.md", "**/docs/plans/*.md", "**/docs/superpowers/plans/*.md",
-	"**/docs/stories/*.md", "**/.cursor/plans/*.md",
-}
+	"ticklist/shared"
+)
 
 // generalLists belong to no feature, and take a task that names no list. The first that exists is preferred.
 var generalLists = []string{
@@ -28,12 +21,19 @@ var generalLists = []string{
 var instructions = regexp.MustCompile(`(^|/)(` +
 	`(agents?|claude|gemini|qwen|skill|copilot-instructions)(\.local|\.override)?\.md$|` +
 	`[^/]*\.(instructions|prompt|agent|chatmode)\.md$|\.clinerules/|` +
-	`\.(agents?|claude|codex|copilot|cursor|gemini|github|kilocode|kiro|opencode|roo|windsurf)/` +
+	`\.(agents?|amazonq|augment|claude|codebuddy|codex|continue|copilot|cursor|factory|gemini|github|junie|` +
+	`kilocode|kiro|opencode|qwen|roo|trae|windsurf)/` +
 	`(agents?|commands?|instructions|prompts|rules[^/]*|skills|steering|workflows)/)`)
 
 // ListGlobs returns globs in lower case, in the manner of .gitignore, that cover every Markdown list's name.
-func ListGlobs() []string {
-	return slices.DeleteFunc(slices.Clone(listGlobs), func(glob string) bool { return !isMarkdown(glob) })
+func ListGlobs() (globs []string) {
+	for glob := range strings.FieldsSeq(shared.ListGlobs) {
+		if strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		globs = append(globs, glob)
+	}
+	return globs
 }
 
 func isInstructions(file string) bool {
@@ -54,7 +54,8 @@ func compile(patterns []string) (globs []glob) {
 	return globs
 }
 
-var usualNames = compile(listGlobs)
+// usualNames include Todo+ files, so that a reply can say why it finds no task there.
+var usualNames = compile(append(ListGlobs(), "*.todo"))
 
 // isListName reports whether a path below a root, with slashes, names a list.
 func (w *Workspace) isListName(relative string) bool {

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +18,29 @@ func (l List) below() string {
 	return relative
 }
 
-// Short is the name that people give a plan: its folder's where every plan's file
+// ShortNames gives each of a workspace's lists the short name that names it alone, or "".
+func ShortNames(lists []List) []string {
+	names, uses := make([]string, len(lists)), map[string]int{}
+	for i, list := range lists {
+		names[i] = list.short()
+		uses[strings.ToLower(names[i])]++
+	}
+	for i, name := range names {
+		// A path comes before a short name.
+		if _, err := os.Lstat(filepath.Join(lists[0].Root, name)); err == nil || uses[strings.ToLower(name)] > 1 {
+			names[i] = ""
+		}
+	}
+	return names
+}
+
+var fixedNames = ListGlobs()
+
+// short is the name that people give a plan: its folder's where every plan's file
 // is named alike, as in specs/001-login/tasks.md, and else its file's.
-func (l List) Short() string {
+func (l List) short() string {
 	folder, name := path.Split(l.below())
-	if folder != "" && slices.Contains(listGlobs, strings.ToLower(name)) &&
+	if folder != "" && slices.Contains(fixedNames, strings.ToLower(name)) &&
 		!slices.Contains(generalLists, strings.ToLower(l.below())) && !strings.HasPrefix(path.Base(folder), ".") && folder != "docs/" {
 		return path.Base(folder)
 	}
@@ -35,12 +55,6 @@ func General(lists []List) (List, bool) {
 		}
 	}
 	return List{}, false
-}
-
-// IsGeneral reports whether a list belongs to no feature.
-func (l List) IsGeneral() bool {
-	_, general := General([]List{l})
-	return general
 }
 
 // OfBranch returns the lists that are named like the current branch of their checkout.
@@ -63,7 +77,7 @@ func OfBranch(lists []List) []List {
 // numbered takes apart a short name that starts with a date or a number, as 001-login and 3.2.story do.
 var numbered = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d+(?:\.\d+)*)[-_.](.+)`)
 
-func nameOf(l List) string   { return strings.ToLower(l.Short()) }
+func nameOf(l List) string   { return strings.ToLower(l.short()) }
 func numberOf(l List) string { return numbered.ReplaceAllString(nameOf(l), "$1") }
 func wordsOf(l List) string  { return numbered.ReplaceAllString(nameOf(l), "$2") }
 
@@ -78,7 +92,7 @@ func (w *Workspace) byShortName(roots []root, name string) (_ List, found bool, 
 	}
 	var lists []List
 	for _, r := range roots {
-		lists = append(lists, w.listsIn(roots, r, false)...)
+		lists = append(lists, w.search(roots, r).lists...)
 	}
 	for _, key := range []func(List) string{nameOf, wordsOf, numberOf} {
 		switch matches := named(lists, strings.ToLower(name), key); len(matches) {

@@ -32,7 +32,6 @@ func (w *Workspace) setRoots(folders []string) {
 		roots[i].name = shortestName(roots, i)
 	}
 	w.roots.Store(&roots)
-	w.recent.Store(nil)
 }
 
 // shortestName is the folder's name, after as many of its parents as tell it
@@ -51,11 +50,18 @@ func shortestName(roots []root, index int) string {
 	return strings.TrimSuffix(full, "/")
 }
 
-// nearestProject is the closest folder at or above start that has a list or is a git root.
+// nearestProject is the closest folder at or above start that has a TODO.md or is a git root, or else
+// that has another general list.
 // A repository of dotfiles in the home folder does not make everything below it one project.
 func (w *Workspace) nearestProject(start string) string {
 	for dir := range upward(start) {
-		if hasList(dir) || checkout.IsTop(dir) && !w.isHomeOrTop(dir) {
+		if hasFile(filepath.Join(dir, DefaultName)) || checkout.IsTop(dir) && !w.isHomeOrTop(dir) {
+			return dir
+		}
+	}
+	for dir := range upward(start) {
+		isThere := func(name string) bool { return !strings.Contains(name, "/") && hasFile(filepath.Join(dir, name)) }
+		if !w.isHomeOrTop(dir) && slices.ContainsFunc(generalLists, isThere) {
 			return dir
 		}
 	}
@@ -70,13 +76,16 @@ func (w *Workspace) projectOfClient(folder string) string {
 	return folder
 }
 
-// editorRoot is the editor's folder that holds the working directory, or a worktree or repository inside that.
-func (w *Workspace) editorRoot() (dir string, found bool) {
+// windowRoot is the editor's folder that holds the working directory, or a worktree or repository inside that.
+func (w *Workspace) windowRoot() (dir string, found bool) {
+	if len(w.config.Window.Roots) == 0 {
+		return "", false
+	}
 	for above := range upward(w.config.WorkDir) {
 		if dir == "" && checkout.IsTop(above) {
 			dir = above
 		}
-		if slices.ContainsFunc(w.config.Editor.Roots, func(r string) bool { return sameFile(r, above) }) {
+		if slices.ContainsFunc(w.config.Window.Roots, func(r string) bool { return sameFile(r, above) }) {
 			return cmp.Or(dir, above), true
 		}
 	}
@@ -107,8 +116,9 @@ func (w *Workspace) projectOf(file string) string {
 	return filepath.Dir(file)
 }
 
-func hasList(dir string) bool {
-	file, err := spelling(filepath.Join(dir, DefaultName))
+// hasFile takes any letter case.
+func hasFile(file string) bool {
+	file, err := spelling(file)
 	if err != nil {
 		return true // several, in fact
 	}

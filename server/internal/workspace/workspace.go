@@ -22,14 +22,15 @@ type Config struct {
 	Lists   []string // globs that name further lists
 	WorkDir string   // the process's own when empty
 	Home    string   // the user's own when empty
-	Editor  Editor
+	Window  Window
 }
 
-// Editor is the setting of the editor in whose terminal Ticklist runs. Within that
-// editor's folders it stands in for File, unless a flag names a root or a file.
-type Editor struct {
+// Window is the settings of the editor in whose terminal Ticklist runs. They hold
+// within its folders, unless a flag names a root or a file.
+type Window struct {
 	Roots []string
 	File  string
+	Lists []string
 }
 
 // List is a file that Ticklist may read and write. It need not exist.
@@ -53,11 +54,6 @@ type Workspace struct {
 // New checks the configuration. A missing folder is reported by Resolve, so
 // that it does not take a server's other folders down with it.
 func New(config Config) (*Workspace, error) {
-	for _, glob := range config.Lists {
-		if _, err := path.Match(filepath.ToSlash(glob), ""); err != nil {
-			return nil, fmt.Errorf("--lists %q is not a valid glob: %w", glob, err)
-		}
-	}
 	workDir, err := filepath.Abs(config.WorkDir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell the working directory: %w", err)
@@ -66,12 +62,19 @@ func New(config Config) (*Workspace, error) {
 	if config.Home == "" {
 		config.Home, _ = os.UserHomeDir() // without one there is no home to protect
 	}
-	w := &Workspace{config: config, chosen: compile(config.Lists)}
-	if config.Editor.File != "" && w.FollowsClient() {
-		if dir, found := w.editorRoot(); found {
-			w.config.Roots, w.config.File = []string{dir}, config.Editor.File
+	w := &Workspace{config: config}
+	if dir, found := w.windowRoot(); found && w.FollowsClient() {
+		w.config.Lists = slices.Concat(config.Lists, config.Window.Lists)
+		if config.Window.File != "" {
+			w.config.Roots, w.config.File = []string{dir}, config.Window.File
 		}
 	}
+	for _, glob := range w.config.Lists {
+		if _, err := path.Match(filepath.ToSlash(glob), ""); err != nil {
+			return nil, fmt.Errorf("--lists %q is not a valid glob: %w", glob, err)
+		}
+	}
+	w.chosen = compile(w.config.Lists)
 	w.setRoots(w.config.Roots)
 	if w.config.File != "" {
 		return w, w.setFile(w.expandHome(w.config.File))
@@ -89,7 +92,9 @@ func (w *Workspace) setFile(file string) error {
 	if w.config.File = file; !isFile(absolute(base, file)) {
 		plan, found, err := w.byShortName(roots, file)
 		if found {
-			w.config.File = plan.below()
+			if w.config.File = plan.below(); plan.Root != roots[0].dir {
+				w.config.File = plan.Link
+			}
 			return err
 		}
 	}

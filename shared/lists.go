@@ -1,0 +1,27 @@
+package shared
+
+// ListGlobs are the names that today's tools and habits give a list. Each holds in any folder and letter case.
+const ListGlobs = `todo.md tasks.md backlog.md roadmap.md kanban.md plan.md implementation_plan.md fix_plan.md
+tasks/tasks-*.md docs/plans/*.md docs/superpowers/plans/*.md docs/stories/*.md .cursor/plans/*.md`
+
+// ListsOutput is what `ticklist lists --json` prints.
+type ListsOutput struct {
+	Lists []ListSummary `json:"lists"`
+	// Warnings say what could not be read or searched.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ListSummary is how far one list has come.
+type ListSummary struct {
+	File string `json:"file"`
+	// Name is the short name that --file takes, where one names this list alone.
+	Name    string `json:"name,omitempty"`
+	Default bool   `json:"default"`
+	// Done includes dropped tasks, and Total leaves out what is aside.
+	Done    int `json:"done"`
+	Total   int `json:"total"`
+	Doing   int `json:"doing"`
+	Waiting int `json:"waiting"`
+	// Error says why the list cannot be read.
+	Error string `json:"error,omitempty"`
+}
