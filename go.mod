@@ -2,6 +2,9 @@ module ticklist
 
 go 1.26.0
 
+// Windows junctions then count as the links that they are, so that a path through one is resolved and checked.
+godebug winsymlink=0
+
 ignore node_modules
 
 require (

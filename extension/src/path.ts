@@ -1,9 +1,9 @@
 // The command that puts `ticklist` on the user's PATH. It copies the binary, because the extension's own folder is
 // named after its version and goes away with each update.
 
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
@@ -70,15 +70,26 @@ async function hashOfOurCopy(context: vscode.ExtensionContext): Promise<string |
 async function copyBinary(context: vscode.ExtensionContext, binary: string): Promise<void> {
   await mkdir(folder, { recursive: true });
   await mkdir(context.globalStorageUri.fsPath, { recursive: true });
-  // A running binary cannot be written to, but on Unix it can be renamed over.
-  const sibling = `${file}.${process.pid}.new`;
+  // A running program cannot be written to, nor on Windows replaced or removed. It can be renamed everywhere.
+  const next = `${file}.${process.pid}.new`;
+  const old = `${file}.${randomUUID()}.old`;
   try {
-    await copyFile(binary, sibling);
-    await rename(sibling, file);
+    await copyFile(binary, next);
+    if (existsSync(file)) await rename(file, old);
+    await rename(next, file);
   } finally {
-    await rm(sibling, { force: true });
+    if (!existsSync(file) && existsSync(old)) await rename(old, file);
+    await rm(next, { force: true });
   }
   await writeFile(receipt(context), await sha256Of(binary));
+  await removeOldCopies();
+}
+
+/** One that still runs stays until the next update. */
+async function removeOldCopies(): Promise<void> {
+  const isOld = (name: string) =>
+    name.startsWith(binaryName) && /^\.[\da-f-]{36}\.old$/.test(name.slice(binaryName.length));
+  await Promise.allSettled((await readdir(folder)).filter(isOld).map((name) => rm(path.join(folder, name))));
 }
 
 async function sha256Of(binary: string): Promise<string> {

@@ -1,6 +1,8 @@
 // The bundled binary: the copy of it on PATH, and what the user is told when it does not run.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { lstat, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { eventually, scenarioInOwnEditor } from "./harness/index.mjs";
@@ -33,11 +35,24 @@ scenarioInOwnEditor("the bundled binary", { folders: { project } }, async (edito
     await eventually(async () => assert.equal(await editor.read(), "- [x] Water the plants\n"));
   });
 
-  await t.test("replaces its copy after an update", async () => {
+  await t.test("uses the window's list in a terminal, from any of its folders", async () => {
+    await editor.write({ "docs/work.md": "- [ ] Oil the gate\n" });
+    await editor.vscode((vscode) => vscode.workspace.getConfiguration("ticklist").update("file", "docs/work.md"));
+    await eventually(async () => assert.match(await editor.vscode(() => process.env.TICKLIST_WINDOW), /work\.md/));
+    await editor.vscode((vscode) => vscode.window.createTerminal().sendText("cd docs && ticklist done gate"));
+    await eventually(async () => assert.equal(await editor.read("docs/work.md"), "- [x] Oil the gate\n"));
+    await editor.vscode((vscode) => vscode.workspace.getConfiguration("ticklist").update("file", undefined));
+  });
+
+  await t.test("replaces its copy after an update, while that runs", async (step) => {
+    const running = spawn(command, ["serve"], { cwd: editor.path("."), env: editor.env });
+    step.after(() => running.stdin.end());
+    await once(running, "spawn");
     const updated = Buffer.concat([original, Buffer.from("a later build")]);
     await replaceBundled(updated);
     await editor.restarting(() => editor.page.reload());
     await eventually(async () => assert.ok(updated.equals(await readFile(command))));
+    await eventually(async () => assert.deepEqual(await readdir(path.dirname(command)), ["ticklist"]));
   });
 
   await t.test("is reported when it does not run, and the list still opens", async () => {
