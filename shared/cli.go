@@ -4,6 +4,8 @@ package shared
 type ListOutput struct {
 	File  string `json:"file"`
 	Tasks []Task `json:"tasks"`
+	// Lists are those that could be meant, where none was named and there is no default.
+	Lists []ListSummary `json:"lists,omitempty"`
 	// Warnings name problems in the list, and say where it was read if not on disk.
 	Warnings []string `json:"warnings,omitempty"`
 }

@@ -232,6 +232,8 @@ export type HostsOutput = {
 export type ListOutput = {
   file: string;
   tasks: Task[];
+  /** Lists are those that could be meant, where none was named and there is no default. */
+  lists?: ListSummary[];
   /** Warnings name problems in the list, and say where it was read if not on disk. */
   warnings?: string[];
 };

@@ -43,7 +43,7 @@ func (a *app) history() (shared.HistoryOutput, error) {
 	if err != nil {
 		return history, err
 	}
-	list, err := lists.Workspace().Resolve("")
+	list, err := lists.LastChanged("")
 	if err != nil {
 		return history, err
 	}

@@ -50,6 +50,9 @@ func (a *app) makeListing(cmd *cobra.Command) {
 		if err != nil {
 			return err
 		}
+		if len(snap.Choices) > 0 {
+			return a.showChoices(snap, len(args) > 0)
+		}
 		if len(args) > 0 {
 			return a.showTask(snap, args[0])
 		}

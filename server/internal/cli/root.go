@@ -63,7 +63,7 @@ func newRootCommand(app *app) *cobra.Command {
 
 	flags := root.PersistentFlags()
 	flags.StringArrayVar(&app.roots, "root", nil, "workspace folder `DIR`; repeat for several")
-	flags.StringVar(&app.file, "file", "", "use the list at `PATH` instead of TODO.md")
+	flags.StringVar(&app.file, "file", "", "use the list at `PATH`, or the plan of that short name")
 	flags.StringArrayVar(&app.lists, "lists", nil, "also allow lists that match `GLOB`; repeat for several")
 	flags.BoolVar(&app.out.json, "json", false, "print the result as JSON")
 	cobra.CheckErr(root.MarkPersistentFlagDirname("root"))
@@ -71,7 +71,7 @@ func newRootCommand(app *app) *cobra.Command {
 	app.makeListing(root)
 	root.AddGroup(&cobra.Group{ID: "tasks", Title: "Task Commands:"})
 	for _, cmd := range []*cobra.Command{
-		newListCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
+		newListCommand(app), newListsCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
 		newEditCommand(app), newMoveCommand(app), newRemoveCommand(app), newNextCommand(app),
 		newUndoCommand(app), newHistoryCommand(app), newArchiveCommand(app),
 	} {

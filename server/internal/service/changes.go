@@ -10,8 +10,16 @@ import (
 
 // Add adds one task or an outline, and creates the file if need be.
 func (s *Service) Add(ctx context.Context, req Request, addition todo.Addition) (Result, error) {
-	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
-		return propose("Added")(snap.Doc.Add(addition))
+	list, err := s.ForAdding(req.File, addition.Place)
+	if err != nil {
+		return Result{}, err
+	}
+	return s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
+		proposed, err := propose("Added")(snap.Doc.Add(addition))
+		if list.Implied && !snap.Exists {
+			proposed.Remarks = append(proposed.Remarks, s.displaced(list)...)
+		}
+		return proposed, err
 	})
 }
 

@@ -48,6 +48,8 @@ type Snapshot struct {
 	Exists   bool
 	Modified time.Time
 	Notice   string // what the caller should be told about the file, as whole sentences
+	// Choices are the lists that could be meant where none was named. List is then the TODO.md that does not exist.
+	Choices []ListSummary
 }
 
 // Result is the outcome of a change, with the list as it stands after it.
@@ -62,13 +64,16 @@ type Result struct {
 
 // Read gives a list as it is now.
 func (s *Service) Read(ctx context.Context, file string) (Snapshot, error) {
-	list, err := s.resolve(file)
+	list, choices, err := s.choose(file)
 	if err != nil {
 		return Snapshot{}, err
 	}
 	loaded, err := s.load(ctx, list)
 	if err != nil {
 		return Snapshot{}, err
+	}
+	if loaded.Choices = choices; len(choices) > 0 {
+		loaded.notice(whichOf(choices))
 	}
 	if line := loaded.Doc.Conflict(); line > 0 {
 		loaded.notice(fmt.Sprintf("Line %d starts an unresolved git conflict, so tasks of both sides are shown.", line))
@@ -100,9 +105,17 @@ func (s *Service) remember(list workspace.List, doc *todo.Doc) {
 }
 
 // parse reads a list's text, at the cost of only what differs from the version last seen.
-func (s *Service) parse(list workspace.List, text []byte) (doc *todo.Doc, err error) {
+func (s *Service) parse(list workspace.List, text []byte) (*todo.Doc, error) {
+	doc, err := parseAfter(s.lastSeen(list), list, text)
+	if err == nil {
+		s.remember(list, doc)
+	}
+	return doc, err
+}
+
+func parseAfter(last *todo.Doc, list workspace.List, text []byte) (doc *todo.Doc, err error) {
 	setting := todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly)}
-	if last := s.lastSeen(list); last != nil {
+	if last != nil {
 		doc, err = last.In(setting).Update(text)
 	} else {
 		doc, err = setting.Parse(text)
@@ -110,6 +123,5 @@ func (s *Service) parse(list workspace.List, text []byte) (doc *todo.Doc, err er
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", list.Name, err)
 	}
-	s.remember(list, doc)
 	return doc, nil
 }

@@ -15,7 +15,7 @@ import (
 
 // History gives the journalled changes to a list, oldest first.
 func (s *Service) History(file string) ([]store.Entry, error) {
-	list, err := s.resolve(file)
+	list, err := s.LastChanged(file)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,11 @@ func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
 	if req.File == "" {
 		req.File = s.lastChangedBy(req.Actor)
 	}
-	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+	list, err := s.LastChanged(req.File)
+	if err != nil {
+		return Result{}, err
+	}
+	return s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
 		entries, err := store.JournalFor(snap.List.Path).Entries()
 		if err != nil {
 			return proposal{}, err

@@ -47,14 +47,7 @@ func (s *Service) SetClientRoots(folders []string) {
 	s.cover(s.workspace.Defaults()...)
 }
 
-// resolve gives the list that a request means, and sees to it that it is watched.
-func (s *Service) resolve(file string) (workspace.List, error) {
-	list, err := s.workspace.Resolve(file)
-	if err == nil {
-		s.cover(list)
-	}
-	return list, err
-}
+func (s *Service) resolve(file string) (workspace.List, error) { return s.Default(file) }
 
 func (s *Service) cover(lists ...workspace.List) {
 	s.mu.Lock()

@@ -53,12 +53,18 @@ const (
 	racePause   = 2 * time.Millisecond
 )
 
-// write is the one path of every change: lock, read afresh, compute, replace, journal.
+// write changes the list that a request means.
 func (s *Service) write(ctx context.Context, req Request, op operation) (Result, error) {
 	list, err := s.resolve(req.File)
 	if err != nil {
 		return Result{}, err
 	}
+	return s.writeTo(ctx, list, req, op)
+}
+
+// writeTo is the one path of every change: lock, read afresh, compute, replace, journal.
+func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request, op operation) (Result, error) {
+	s.cover(list)
 	lock, err := store.Acquire(ctx, list.Path)
 	if err != nil {
 		return Result{}, err

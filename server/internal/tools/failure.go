@@ -41,7 +41,7 @@ func (f *front) fileLine(file string) string {
 	if !f.service.Workspace().Several() {
 		return ""
 	}
-	list, err := f.service.Workspace().Resolve(file)
+	list, err := f.service.Default(file)
 	if err != nil {
 		return ""
 	}

@@ -20,6 +20,9 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 	if err != nil {
 		return mcp.Result{}, err
 	}
+	if len(snap.Choices) > 0 {
+		return f.choices(caller, snap), nil
+	}
 	if args.Keyword != "" {
 		return f.show(snap, args.Keyword, args.Cursor)
 	}
@@ -45,6 +48,15 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 		result.Meta = f.checklist(snap, page.rows, cursor, message)
 	}
 	return result, nil
+}
+
+// choices answers a call that names no file, where several could be meant.
+func (f *front) choices(caller mcp.Caller, snap service.Snapshot) mcp.Result {
+	result := mcp.Result{Text: snap.Notice}
+	if caller.Apps {
+		result.Meta = f.checklist(snap, nil, "", "")
+	}
+	return result
 }
 
 func leftOut(page *outline, cursor string) string {
@@ -149,15 +161,14 @@ func problems(doc *todo.Doc) string {
 	return lines(shown...)
 }
 
-// otherLists is how an agent learns what it can pass as file. Finding them
-// walks the folders, so only the plain first look does it.
+// otherLists is how an agent learns what it can pass as file. Only the plain first look has it.
 func (f *front) otherLists(snap service.Snapshot, args listArguments) string {
-	if args != (listArguments{}) || !f.service.Workspace().Several() {
+	if args != (listArguments{}) {
 		return ""
 	}
 	var names []string
-	for _, list := range f.service.Workspace().Discover() {
-		if list.Path != snap.List.Path {
+	for _, list := range f.service.Workspace().Recent() {
+		if stoodInFor := list.Implied && list.Root == snap.List.Root; list.Path != snap.List.Path && !stoodInFor {
 			names = append(names, clip(list.Name, maxTextBytes))
 		}
 	}

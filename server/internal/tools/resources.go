@@ -86,7 +86,7 @@ func slug(title string) string {
 // listResources gives each list and then its sections, the default list first.
 func (f *front) listResources(ctx context.Context, caller mcp.Caller) ([]mcp.Resource, error) {
 	var resources []mcp.Resource
-	for _, list := range f.service.Workspace().Discover() {
+	for _, list := range f.service.Discover() {
 		entry := mcp.Resource{URI: address{file: list.Name}.String(), Name: list.Name, MIMEType: markdown}
 		snap, err := f.service.Read(ctx, list.Name)
 		switch {
@@ -187,7 +187,7 @@ func (f *front) watch(ctx context.Context, changed mcp.ChangeFunc) {
 			if !ok {
 				return false
 			}
-			subscribed, err := f.service.Workspace().Resolve(at.file)
+			subscribed, err := f.service.Default(at.file)
 			return err == nil && subscribed.Path == list.Path
 		})
 	})

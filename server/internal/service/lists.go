@@ -1,0 +1,119 @@
+package service
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/store"
+	"ticklist/server/internal/view"
+	"ticklist/server/internal/workspace"
+	"ticklist/shared"
+)
+
+// ListSummary is how far a list has come, by its file on disk.
+type ListSummary struct {
+	List     workspace.List
+	Short    string // names this list alone, or is empty
+	Default  bool
+	Progress view.Progress
+	Err      error // why it cannot be read
+}
+
+// Lists gives the lists that exist, the roots' own first, and says what could not be read or searched.
+func (s *Service) Lists() (lists []ListSummary, warnings []string) {
+	found := s.workspace.Search()
+	existing := slices.DeleteFunc(found.Lists, func(list workspace.List) bool {
+		_, err := os.Lstat(list.Link)
+		return err != nil
+	})
+	s.cover(existing...)
+	byPath := map[string]ListSummary{}
+	for _, list := range existing {
+		byPath[list.Path] = s.summarize(list)
+	}
+	usual, err := s.workspace.Resolve("")
+	if err != nil {
+		warnings = append(warnings, err.Error())
+	} else if isAbsent(usual) {
+		if chosen := narrow(found.Candidates, func(list workspace.List) ListSummary { return byPath[list.Path] }); len(chosen) == 1 {
+			usual = chosen[0].List
+		}
+	}
+	for i, short := range workspace.ShortNames(existing) {
+		l := byPath[existing[i].Path]
+		l.Short, l.Default = short, l.List.Path == usual.Path
+		if lists = append(lists, l); l.Err != nil {
+			warnings = append(warnings, l.Err.Error())
+		}
+	}
+	for _, folder := range found.Partial {
+		warnings = append(warnings, fmt.Sprintf("%s is too large to search whole without git, so it may hold more lists.", folder))
+	}
+	return lists, warnings
+}
+
+// Discover searches the workspace for lists, and has them watched.
+func (s *Service) Discover() []workspace.List {
+	lists := s.workspace.Discover()
+	s.cover(lists...)
+	return lists
+}
+
+func (s *Service) summarize(list workspace.List) ListSummary {
+	progress, err := s.progressOf(list)
+	return ListSummary{List: list, Progress: progress, Err: err}
+}
+
+// progressOf keeps no list in memory: there may be thousands.
+func (s *Service) progressOf(list workspace.List) (view.Progress, error) {
+	disk, err := store.Read(list.Path, nil)
+	if err != nil {
+		return view.Progress{}, err
+	}
+	doc, err := parseAfter(s.lastSeen(list), list, disk.Data)
+	if err != nil {
+		return view.Progress{}, err
+	}
+	return view.ProgressOf(doc), nil
+}
+
+// Standing is as in "3 of 7 done".
+func (l ListSummary) Standing() string {
+	switch {
+	case l.Err != nil:
+		return "cannot be read"
+	case l.Progress.Total() == 0:
+		return "no tasks to tick"
+	}
+	return l.Progress.InWords()
+}
+
+// WireLists converts summaries to their public JSON form.
+func WireLists(lists []ListSummary) []shared.ListSummary {
+	wire := make([]shared.ListSummary, len(lists))
+	for i, l := range lists {
+		wire[i] = shared.ListSummary{
+			File: l.List.Name, Name: l.Short, Default: l.Default,
+			Done: l.Progress.Closed(), Total: l.Progress.Total(), Doing: l.Progress.Doing, Waiting: l.Progress.Waiting,
+		}
+		if l.Err != nil {
+			wire[i].Error = l.Err.Error()
+		}
+	}
+	return wire
+}
+
+// inBrief names the first lists with their progress, and says how many more there are.
+func inBrief(lists []ListSummary) string {
+	const shown = 10
+	var parts []string
+	for _, l := range lists[:min(len(lists), shown)] {
+		parts = append(parts, fmt.Sprintf("%s (%s)", l.List.Name, l.Standing()))
+	}
+	if len(lists) > shown {
+		parts = append(parts, fmt.Sprintf("and %d more", len(lists)-shown))
+	}
+	return strings.Join(parts, ", ")
+}
