@@ -29,7 +29,9 @@ type NextOutput struct {
 	// Resumed is true where the owner already had the claimed task.
 	Resumed bool `json:"resumed"`
 	// Idle says why nothing was claimed.
-	Idle     string   `json:"idle,omitempty"`
+	Idle string `json:"idle,omitempty"`
+	// Handover is what else to know before starting: the last notes of prerequisites, and what others have in progress.
+	Handover []string `json:"handover,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 

@@ -286,6 +286,8 @@ export type NextOutput = {
   resumed: boolean;
   /** Idle says why nothing was claimed. */
   idle?: string;
+  /** Handover is what else to know before starting: the last notes of prerequisites, and what others have in progress. */
+  handover?: string[];
   warnings?: string[];
 };
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -84,11 +83,7 @@ func repeatFlag(flag string, values []string) (words []string) {
 func printConfig(out *printer, config shared.ConfigOutput) {
 	lead := "Add"
 	if config.Command != nil {
-		quote := setup.QuotePOSIX
-		if runtime.GOOS == "windows" {
-			quote = setup.QuoteWindows
-		}
-		out.lines("", "Run:\n\n"+setup.ShellLine(config.Command, quote)+"\n\n")
+		out.lines("", "Run:\n\n"+shellLine(config.Command)+"\n\n")
 		lead = "Or add"
 	}
 	out.lines("", lead+" this to "+config.File+":\n\n"+config.Content)

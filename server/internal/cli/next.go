@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"ticklist/server/internal/service"
@@ -12,15 +15,22 @@ import (
 func newNextCommand(app *app) *cobra.Command {
 	var asked todo.NextRequest
 	cmd := &cobra.Command{
-		Use:   "next",
+		Use:   "next [KEYWORD]",
 		Short: "Claim the next ready task, after finishing one",
-		Long: "Mark the next ready task as in progress, and show it with its notes.\n" +
-			"With --finish, tick another task in the same step. With nothing ready, say why.",
-		Example: "  ticklist next\n  ticklist next --finish login --note 'It was the cookie' --owner me",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := refuseEmpty(cmd, "finish", "section"); err != nil {
+		Long: "Mark the next ready task, or the one named, as in progress, and show all that is needed to start.\n" +
+			"With --finish, tick, park, drop or give back another in the same step. With nothing ready, say why.",
+		Example: "  ticklist next\n  ticklist next --finish login --note 'It was the cookie' --owner me\n" +
+			"  ticklist next --finish login --status waiting --note 'Which browser?' --owner me",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: firstArgument(app.completeTasks("ready")),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := refuseEmpty(cmd, "finish", "status", "section", "query"); err != nil {
 				return err
+			}
+			if len(args) > 0 {
+				if asked.Keyword = args[0]; asked.Keyword == "" {
+					return usageErrorf("KEYWORD is empty")
+				}
 			}
 			lists, err := app.service()
 			if err != nil {
@@ -32,13 +42,17 @@ func newNextCommand(app *app) *cobra.Command {
 			}
 			output := shared.NextOutput{
 				File: next.List.Name, Changed: next.Changed, Finished: wireTask(next.Finished), Claimed: wireTask(next.Claimed),
-				Resumed: next.Resumed, Idle: next.Idle, Warnings: warningsOf(next.Result),
+				Resumed: next.Resumed, Idle: next.Idle, Handover: next.Handover, Warnings: warningsOf(next.Result),
 			}
 			return app.printChange(next.Result, output, func() { printNext(app.out, next) })
 		},
 	}
 	app.keywordFlag(cmd, &asked.Finish, "finish", "tick `KEYWORD` first")
 	cmd.Flags().StringVar(&asked.Note, "note", "", "append `TEXT` to the finished task's notes")
+	cmd.Flags().StringVar(&asked.Status, "status", "", "what the finished task becomes: `STATUS` is done, waiting, dropped, or open to give it back")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions([]string{"done", "waiting", "dropped", "open"}, cobra.ShellCompDirectiveNoFileComp)))
+	cmd.Flags().StringVar(&asked.Query, "query", "", "take a task that holds `TEXT`, such as a #tag")
+	cmd.Flags().BoolVar(&asked.Urgent, "urgent", false, "choose by priority, then by date")
 	app.sectionFlag(cmd, &asked.Section, "take a task from under the heading `NAME`")
 	cmd.Flags().StringVar(&asked.Owner, "owner", "", "claim it for `NAME`, or resume the task that NAME has")
 	return cmd
@@ -46,8 +60,9 @@ func newNextCommand(app *app) *cobra.Command {
 
 func printNext(out *printer, next service.NextResult) {
 	if next.Finished != nil {
-		out.task("Finished ", *next.Finished)
+		out.task(next.HandedIn()+" ", *next.Finished)
 	}
+	defer out.lines("", strings.Join(slices.Concat(next.Handover, next.Remarks), "\n"))
 	switch {
 	case next.Claimed == nil:
 		out.lines("", next.Idle)

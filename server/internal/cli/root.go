@@ -73,6 +73,7 @@ func newRootCommand(app *app) *cobra.Command {
 	for _, cmd := range []*cobra.Command{
 		newListCommand(app), newListsCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
 		newEditCommand(app), newMoveCommand(app), newRemoveCommand(app), newNextCommand(app),
+		newStatusCommand(app), newAnswerCommand(app), newReportCommand(app),
 		newUndoCommand(app), newHistoryCommand(app), newArchiveCommand(app),
 	} {
 		cmd.GroupID = "tasks"

@@ -3,6 +3,9 @@ package cli
 import (
 	"os"
 	"os/exec"
+	"runtime"
+
+	"ticklist/server/internal/setup"
 )
 
 // binaryPath returns how other programs should start this one. The entry on the
@@ -23,4 +26,12 @@ func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// shellLine is a command as this system's shell takes it.
+func shellLine(words []string) string {
+	if runtime.GOOS == "windows" {
+		return setup.ShellLine(words, setup.QuoteWindows)
+	}
+	return setup.ShellLine(words, setup.QuotePOSIX)
 }

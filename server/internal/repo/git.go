@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// gitPatience bounds one command, so that a stuck git cannot stall every request.
-const gitPatience = 20 * time.Second
+// gitTimeout bounds one command, so that a stuck git cannot stall every request.
+const gitTimeout = 20 * time.Second
 
 var errNoGit = errors.New("git is not installed")
 
@@ -23,7 +23,7 @@ type git string
 
 // run gives what a command printed, even if it then failed. Input is one item a line.
 func (g git) run(ctx context.Context, input []string, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "-c", "core.fsmonitor=", "-C", string(g)}, args...)...)
 	// A hook that calls us has variables that point at its own repository and index.

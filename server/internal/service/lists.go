@@ -72,7 +72,7 @@ func (s *Service) progressOf(list workspace.List) (view.Progress, error) {
 	if err != nil {
 		return view.Progress{}, err
 	}
-	doc, err := parseAfter(s.lastSeen(list), list, disk.Data)
+	doc, err := parseAfter(s.lastSeen(list), list, nil, disk.Data)
 	if err != nil {
 		return view.Progress{}, err
 	}

@@ -2,8 +2,12 @@ package service
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 )
 
@@ -11,24 +15,145 @@ import (
 type NextResult struct {
 	Result
 	todo.NextOutcome
+	Handover []string // what else the claimed task's new holder should know, as whole sentences on one line each
 }
 
-// Next finishes one task and claims the next ready one, in one write.
+// HandedIn says what became of the finished task.
+func (r NextResult) HandedIn() string { return handedIn(*r.Finished) }
+
+func handedIn(task todo.Task) string {
+	return map[todo.Status]string{todo.Done: "Finished", todo.Waiting: "Parked", todo.Dropped: "Dropped", todo.Open: "Gave back"}[task.ExactStatus()]
+}
+
+// Next finishes one task and claims the next ready one, in one write and under the repository's lock.
 func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest) (NextResult, error) {
-	var outcome todo.NextOutcome
-	result, err := s.write(ctx, req, func(snap Snapshot) (proposed proposal, err error) {
-		if proposed.Change, outcome, err = snap.Doc.Next(asked); err != nil {
+	var next NextResult
+	var err error
+	req.claims = true
+	next.Result, err = s.write(ctx, req, func(snap Snapshot) (proposed proposal, err error) {
+		if proposed.Change, next.NextOutcome, err = snap.Doc.Next(asked); err != nil {
 			return proposal{}, err
 		}
 		var steps []string
-		if outcome.Finished != nil {
-			steps = append(steps, "Finished "+quoted(*outcome.Finished))
+		if next.Finished != nil {
+			steps = append(steps, handedIn(*next.Finished)+" "+quoted(*next.Finished))
+			if was := snap.Doc.Task(next.Finished.Index()); !was.IsFor(asked.Owner) && was.HeldBy() != "" {
+				proposed.Remarks = append(proposed.Remarks, was.HeldBy())
+			}
 		}
-		if outcome.Claimed != nil && !outcome.Resumed {
-			steps = append(steps, "Claimed "+quoted(*outcome.Claimed))
+		if next.Claimed != nil && !next.Resumed {
+			steps = append(steps, "Claimed "+quoted(*next.Claimed))
 		}
 		proposed.summary = strings.Join(steps, ". ")
 		return proposed, nil
 	})
-	return NextResult{result, outcome}, err
+	if err != nil {
+		return NextResult{}, err
+	}
+	found := acrossFrom(next.Doc)
+	next.Warnings = append(next.Warnings, found.unseen...)
+	if next.Claimed != nil {
+		next.Handover = found.handover(next.Doc, *next.Claimed, asked.Owner)
+	} else if ahead := found.onlyOnMain(next.Doc); ahead != "" {
+		next.Idle = strings.Replace(next.Idle, "All done.", "Nothing is left on this branch.", 1) + " " + ahead
+	}
+	return next, nil
+}
+
+// Of each kind in a handover, so many are shown, and so much of a note.
+const (
+	handoverShown = 5
+	noteBytes     = 240
+)
+
+func (found findings) handover(doc *todo.Doc, claimed todo.Task, owner string) (lines []string) {
+	excerpt := func(note string) string { return mdtext.Shorten(mdtext.OneLine(note), noteBytes) }
+	if claimed.OnlyTickLeft() {
+		lines = append(lines, "All its subtasks are closed, so only its tick is left.")
+	}
+	if there, _ := claimed.Elsewhere(); there.Taken() {
+		lines = append(lines, claimed.HeldBy())
+	}
+	for _, f := range found.all {
+		if f.here != claimed.Index() {
+			continue
+		}
+		if news := unknownLines(f.gained, claimed.Notes()); len(news) > 0 {
+			lines = append(lines, fmt.Sprintf("Noted on branch %.80q: %q", f.copy.Branch, excerpt(strings.Join(news, " "))))
+			break
+		}
+	}
+	noted := slices.DeleteFunc(claimed.Prerequisites(), func(needed todo.Task) bool { return needed.LastNote() == "" })
+	for _, needed := range noted[max(len(noted)-handoverShown, 0):] {
+		lines = append(lines, fmt.Sprintf("Last note of its prerequisite %s: %q", quoted(needed), excerpt(needed.LastNote())))
+	}
+	if others := found.othersAtWork(doc, claimed, owner); others != "" {
+		lines = append(lines, "Others have in progress: "+others+".")
+	}
+	return lines
+}
+
+// othersAtWork names the claims that are not the owner's: in this list, on other branches, and of tasks that only those have.
+func (found findings) othersAtWork(doc *todo.Doc, claimed todo.Task, owner string) string {
+	var named []string
+	count := 0
+	add := func(title func() string, holder, branch string) {
+		if count++; count > handoverShown {
+			return
+		}
+		var who []string
+		if holder != "" {
+			who = append(who, "@"+mdtext.Excerpt(holder))
+		}
+		if branch != "" {
+			who = append(who, fmt.Sprintf("on branch %.80q", branch))
+		}
+		named = append(named, strings.TrimSuffix(title()+" ("+strings.Join(who, " ")+")", " ()"))
+	}
+	for task := range doc.Tasks() {
+		if task.Status() != todo.Doing || task == claimed || owner != "" && task.IsFor(owner) {
+			continue
+		}
+		if _, further := found.holds[task.Index()]; !further {
+			add(func() string { return quoted(task) }, task.Holder(), "")
+		}
+	}
+	// Those with a worktree are likelier to be at work now.
+	indexes := slices.Sorted(maps.Keys(found.holds))
+	for _, inWorktree := range []bool{true, false} {
+		for _, index := range indexes {
+			if f := found.holds[index]; f.state == stateDoing && index != claimed.Index() && (f.copy.Path != "") == inWorktree {
+				add(func() string { return quoted(doc.Task(index)) }, f.owner, f.copy.Branch)
+			}
+		}
+	}
+	for _, it := range found.lacking(doc, func(f foreign) bool { return f.state == stateDoing && f.moved() }) {
+		add(func() string { return quoted(it.task) }, it.owner, it.copy.Branch)
+	}
+	if count > handoverShown {
+		named = append(named, fmt.Sprintf("and %d more", count-handoverShown))
+	}
+	return strings.Join(named, ", ")
+}
+
+// onlyOnMain tells of the open tasks that the main checkout has added or reopened since we parted.
+func (found findings) onlyOnMain(doc *todo.Doc) string {
+	count, branch := 0, ""
+	for _, f := range found.all {
+		added, reopened := f.here < 0 && f.base < 0, f.here >= 0 && f.was.closed() && doc.Task(f.here).Status() == todo.Done
+		if f.copy == found.all[0].copy && f.copy.Main && f.state == stateOpen && (added || reopened) {
+			count, branch = count+1, f.copy.Branch
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	tasks, how := "1 task", "merge it"
+	if count > 1 {
+		tasks = fmt.Sprint(count, " tasks")
+	}
+	if main := found.all[0].copy; main.Current != main.Committed {
+		how = "commit its list, and merge it"
+	}
+	return fmt.Sprintf("The main checkout's branch %.80q has %s that this one lacks: %s.", branch, tasks, how)
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"ticklist/server/internal/repo"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
 )
@@ -21,12 +22,13 @@ type Service struct {
 	mu       sync.Mutex
 	parsed   map[string]*todo.Doc // the version last seen, by path
 	written  map[string]struct{}  // the lists changed by this process
+	teams    map[string]*team     // by path
 	watchers map[*watch]struct{}
 }
 
 // New touches no file.
 func New(ws *workspace.Workspace) *Service {
-	return &Service{workspace: ws, parsed: map[string]*todo.Doc{}, written: map[string]struct{}{}, watchers: map[*watch]struct{}{}}
+	return &Service{workspace: ws, parsed: map[string]*todo.Doc{}, written: map[string]struct{}{}, teams: map[string]*team{}, watchers: map[*watch]struct{}{}}
 }
 
 // Workspace says which lists there are.
@@ -39,6 +41,8 @@ type Actor struct{ ID, Name string }
 type Request struct {
 	File  string
 	Actor Actor
+
+	claims bool // it needs the repository's lock
 }
 
 // Snapshot is a list as it stood at one moment. A missing file reads as an empty list.
@@ -68,6 +72,7 @@ func (s *Service) Read(ctx context.Context, file string) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
+	s.lookAcross(ctx, list, (*repo.Reader).Look)
 	loaded, err := s.load(ctx, list)
 	if err != nil {
 		return Snapshot{}, err
@@ -106,15 +111,15 @@ func (s *Service) remember(list workspace.List, doc *todo.Doc) {
 
 // parse reads a list's text, at the cost of only what differs from the version last seen.
 func (s *Service) parse(list workspace.List, text []byte) (*todo.Doc, error) {
-	doc, err := parseAfter(s.lastSeen(list), list, text)
+	doc, err := parseAfter(s.lastSeen(list), list, s.others(list), text)
 	if err == nil {
 		s.remember(list, doc)
 	}
 	return doc, err
 }
 
-func parseAfter(last *todo.Doc, list workspace.List, text []byte) (doc *todo.Doc, err error) {
-	setting := todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly)}
+func parseAfter(last *todo.Doc, list workspace.List, others todo.Others, text []byte) (doc *todo.Doc, err error) {
+	setting := todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly), Others: others}
 	if last != nil {
 		doc, err = last.In(setting).Update(text)
 	} else {

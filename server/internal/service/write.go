@@ -65,6 +65,11 @@ func (s *Service) write(ctx context.Context, req Request, op operation) (Result,
 // writeTo is the one path of every change: lock, read afresh, compute, replace, journal.
 func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request, op operation) (Result, error) {
 	s.cover(list)
+	release, err := s.beforeWrite(ctx, list, req.claims)
+	if err != nil {
+		return Result{}, err
+	}
+	defer release()
 	lock, err := store.Acquire(ctx, list.Path)
 	if err != nil {
 		return Result{}, err
@@ -76,7 +81,7 @@ func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request,
 		if err != nil {
 			return Result{}, err
 		}
-		result, err := s.attempt(ctx, lock, current, req.Actor, op)
+		result, err := s.attempt(ctx, lock, current, req, op)
 		late := time.Now().After(deadline)
 		switch {
 		case errors.Is(err, buffer.ErrSilent), errors.Is(err, buffer.ErrChanged) && late:
@@ -90,8 +95,8 @@ func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request,
 	return Result{}, ctx.Err()
 }
 
-func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded, actor Actor, op operation) (Result, error) {
-	list := current.List
+func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded, req Request, op operation) (Result, error) {
+	list, actor := current.List, req.Actor
 	if line := current.Doc.Conflict(); line > 0 {
 		return Result{}, todo.Refuse("%s has git conflict markers, from line %d on. Resolve the conflict first.", list.Name, line)
 	}
@@ -103,6 +108,9 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 		Remarks: proposed.Remarks, Warnings: proposed.Warnings()}
 	if !result.Changed {
 		return result, nil
+	}
+	if !req.claims {
+		result.Remarks = append(result.Remarks, holdersOf(proposed.Change)...)
 	}
 	entry := store.Entry{Actor: actor.ID, ActorName: actor.Name, Summary: proposed.summary, Created: !current.Exists, Via: current.via}
 	if proposed.undoes != nil {

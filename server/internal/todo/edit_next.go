@@ -1,8 +1,7 @@
 package todo
 
 import (
-	"fmt"
-	"iter"
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/mdtext"
@@ -10,10 +9,15 @@ import (
 
 // NextRequest finishes one task and asks for the next. Every field is optional.
 type NextRequest struct {
-	Finish  string // a keyword
-	Note    string // for the finished task
+	Finish string // a keyword
+	Status string // what Finish becomes: done unless it says waiting, dropped or open
+	Note   string // for the finished task
+	Owner  string
+
+	Keyword string // the task to claim; without it, the rest choose one
 	Section string
-	Owner   string
+	Query   string
+	Urgent  bool
 }
 
 // NextOutcome is the outcome of a NextRequest. Its tasks are those of the document after it.
@@ -23,41 +27,45 @@ type NextOutcome struct {
 	Idle              string // why nothing was claimed
 }
 
-// Next marks a task done and claims the next ready one, as one change. An
-// owner who still has a task in progress gets that one again.
-func (d *Doc) Next(h NextRequest) (Change, NextOutcome, error) {
-	owner, err := cleanOwner(h.Owner)
-	if err != nil {
+// Next finishes a task and claims another, as one change. An owner who still
+// has a task in progress gets that one again. It leaves alone what another owner holds.
+func (d *Doc) Next(asked NextRequest) (Change, NextOutcome, error) {
+	var err error
+	if asked.Owner, err = cleanOwner(asked.Owner); err != nil {
 		return Change{}, NextOutcome{}, err
 	}
-	w := d.draft()
+	w, c := d.draft(), choice{NextRequest: asked, givenBack: -1}
 	var concerned []int
-	if h.Finish != "" {
-		t, err := d.findFor("finish", h.Finish)
+	switch {
+	case asked.Finish != "":
+		t, err := d.findFor("finish", asked.Finish)
+		if err == nil {
+			err = w.handIn(t, asked)
+		}
 		if err != nil {
 			return Change{}, NextOutcome{}, err
 		}
-		finishing := Revision{Status: Done.String(), Note: h.Note}
-		if note := strings.TrimSpace(h.Note); t.Status() == Done && sameWords(lastBytes(t.Notes(), len(note)), note) {
-			finishing.Note = "" // a retry
+		if concerned = append(concerned, t.index); w.doc.Task(t.index).Status() == Open {
+			c.givenBack = t.index
 		}
-		if err := w.revise(t.index, finishing); err != nil {
-			return Change{}, NextOutcome{}, err
-		}
-		concerned = append(concerned, t.index)
-	} else if strings.TrimSpace(h.Note) != "" {
+	case strings.TrimSpace(asked.Note) != "":
 		return Change{}, NextOutcome{}, Refuse("The note is for the task being finished, but none was named. Give finish too, or add the note by updating the task.")
+	case asked.Status != "":
+		return Change{}, NextOutcome{}, Refuse("The status is what the task being finished becomes, but none was named. Give finish too, or leave status out.")
 	}
 	var out NextOutcome
-	claimed, err := w.claim(owner, h.Section, &out)
+	chosen, err := c.task(d, w.doc, &out)
+	if err == nil && out.Idle == "" {
+		concerned = append(concerned, chosen.index)
+		if out.Resumed = chosen.Status() == Doing; !out.Resumed {
+			err = w.claim(chosen, asked.Owner)
+		}
+	}
 	if err != nil {
 		return Change{}, NextOutcome{}, err
 	}
-	if out.Idle == "" {
-		concerned = append(concerned, claimed)
-	}
 	change := w.finish(concerned...)
-	if h.Finish != "" {
+	if asked.Finish != "" {
 		out.Finished = &change.Tasks[0]
 	}
 	if out.Idle == "" {
@@ -66,78 +74,82 @@ func (d *Doc) Next(h NextRequest) (Change, NextOutcome, error) {
 	return change, out, nil
 }
 
-func lastBytes(text string, n int) string { return text[max(len(text)-n, 0):] }
+// handIn ticks, parks, drops or gives back a task.
+func (w *draft) handIn(t Task, asked NextRequest) error {
+	status := Done
+	if asked.Status != "" {
+		var err error
+		if status, err = ParseStatus(asked.Status); err != nil || status == Doing {
+			return Refuse("A finished task cannot become %q. Use done, waiting, dropped, or open to give it back.", mdtext.Excerpt(asked.Status))
+		}
+	}
+	note, notes := strings.TrimSpace(asked.Note), t.Notes()
+	revision, retry := Revision{Status: status.String(), Note: asked.Note}, t.ExactStatus() == status
+	if retry && sameWords(notes[max(len(notes)-len(note), 0):], note) {
+		revision.Note = ""
+	}
+	switch {
+	case retry && t.Status() == Done:
+	case t.heldAgainst(asked.Owner):
+		return Refuse("%s %s, so it is not yours to finish. To overrule that, tick or update the task.", t.named(), t.holding())
+	case status == Waiting && note == "" && !retry:
+		return Refuse("A task that is waiting needs its question. Give that as the note.")
+	case status == Waiting && asked.Owner != "":
+		revision.Owner = &asked.Owner
+	case status == Open:
+		revision.Owner = new("")
+	}
+	return w.revise(t.index, revision)
+}
 
-// claim gives the index of the owner's next task, or says in out why there is none.
-func (w *draft) claim(owner, section string, out *NextOutcome) (int, error) {
-	tasks, err := w.doc.tasksIn(section)
-	if err != nil {
-		return 0, err
+// heldAgainst reports whether a named owner other than this one has the task. A caller
+// who gives no name may well be the owner that this list shows, but not one on another branch.
+func (t Task) heldAgainst(owner string) bool {
+	there, _ := t.Elsewhere()
+	if t.Status() == Doing && owner != "" && sameOwner(t.Holder(), owner) {
+		return false // two machines have claimed it, and neither claim is the lesser
 	}
-	// An owner who has split a claimed task works through the parts first.
-	held, ok := first(tasks, func(t Task) bool {
-		return owner != "" && t.Status() == Doing && mdtext.Fold(t.owner()) == mdtext.Fold(owner) && !some(t.Subtasks(), notDone)
-	})
-	if ok {
-		out.Resumed = true
-		return held.index, nil
-	}
-	candidates, _ := w.doc.Candidates(section)
-	ready, ok := first(candidates, func(t Task) bool { return t.ready(owner, section != "") })
-	if !ok {
-		out.Idle = whyIdle(tasks, owner, section != "")
-		return 0, nil
-	}
+	return there.Owner != "" && !sameOwner(there.Owner, owner) || owner != "" && t.Holder() != "" && !sameOwner(t.Holder(), owner)
+}
+
+func sameOwner(a, b string) bool { return mdtext.Fold(a) == mdtext.Fold(b) }
+
+func (w *draft) claim(t Task, owner string) error {
 	claiming := Revision{Status: Doing.String()}
 	if owner != "" {
 		claiming.Owner = &owner
 	}
-	return ready.index, w.revise(ready.index, claiming)
+	if t.answeredElsewhere() {
+		there, _ := t.Elsewhere()
+		claiming.Note = there.Note
+	}
+	return w.revise(t.index, claiming)
 }
 
-// whyIdle says what stands in the way of each task that is left.
-func whyIdle(tasks iter.Seq[Task], owner string, sectionNamed bool) string {
-	const shown = 6
-	var reasons []string
-	total, left, bullets := 0, 0, 0
-	for t := range tasks {
-		total++
-		switch {
-		case t.Status() == Done || t.text() == "":
-		case !sectionNamed && t.Aside() && t.Status() != Other:
-			bullets++
-		case t.Status() == Open && some(t.Subtasks(), notDone):
-		default:
-			if left++; left <= shown {
-				reasons = append(reasons, fmt.Sprintf("%s %q %s", t.ID(), mdtext.Excerpt(t.Title()), t.obstacle(owner)))
+// answeredElsewhere reports whether a task that waits here has been opened, with its answer, on another branch.
+func (t Task) answeredElsewhere() bool {
+	if !t.Waiting() {
+		return false
+	}
+	there, _ := t.Elsewhere()
+	return there.Answers
+}
+
+// OnlyTickLeft reports whether a task that is not closed has subtasks, and all of them are.
+func (t Task) OnlyTickLeft() bool {
+	return notDone(t) && some(t.Subtasks(), func(subtask Task) bool { return !subtask.Aside() }) && !some(t.Subtasks(), isLeft)
+}
+
+func isLeft(t Task) bool { return notDone(t) && !t.Aside() }
+
+// Prerequisites are the tasks that this one, and those around it, depend on.
+func (t Task) Prerequisites() (needed []Task) {
+	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+		for _, label := range outer.needs() {
+			if group := t.doc.labelIndex()[mdtext.Fold(label)]; group != nil && !slices.Contains(needed, group.tasks[0]) {
+				needed = append(needed, group.tasks...)
 			}
 		}
 	}
-	if left > shown {
-		reasons = append(reasons, fmt.Sprintf("and %d more", left-shown))
-	}
-	switch {
-	case total == 0:
-		return "There are no tasks."
-	case left > 0:
-		return "Nothing is ready: " + strings.Join(reasons, "; ") + "."
-	case bullets > 0:
-		return fmt.Sprintf("All done, but for plain bullets (%d). Name their section to be handed them, or set one to doing.", bullets)
-	}
-	return "All done."
-}
-
-func (t Task) obstacle(owner string) string {
-	blockers := t.Blockers()
-	switch {
-	case t.Status() == Other:
-		return "is marked " + t.item().mark.box()
-	case t.Holder() != "" && (t.Status() == Doing || !t.freeFor(owner)):
-		return "is claimed by @" + mdtext.Excerpt(t.Holder())
-	case t.Status() == Doing:
-		return "is in progress"
-	case len(blockers) == 0:
-		return "is under a task that is done"
-	}
-	return "is blocked by " + blockers[0].String()
+	return needed
 }

@@ -190,32 +190,6 @@ func TestRemoveAndArchive(t *testing.T) {
 	})
 }
 
-func TestNext(t *testing.T) {
-	runCases(t, []editCase{
-		{"finish and claim", "- [/] a @bo\n- [ ] b\n", next(NextRequest{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n"},
-		{"a retry", "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n", next(NextRequest{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n"},
-		{"finishing unblocks", "- [ ] b needs:x\n- [/] a id:x\n", next(NextRequest{Finish: "x"}), "- [/] b needs:x\n- [x] a id:x\n"},
-		{"the parts of a claimed task", "- [/] a @bo\n  - [ ] b\n", next(NextRequest{Owner: "bo"}), "- [/] a @bo\n  - [/] b @bo\n"},
-		{"a named section's bullets", "- [ ] a\n# Ideas\n- b\n", next(NextRequest{Section: "ideas"}), "- [ ] a\n# Ideas\n- [/] b\n"},
-	})
-	for src, want := range map[string]string{
-		"":                                   "There are no tasks.",
-		"- [x] a\n":                          "All done.",
-		"- [x] a\n# Notes\n- b\n":            "Name their section",
-		"- [/] a @al id:a\n- [ ] b needs:a":  `"a" is claimed by @al`,
-		"- [/] a id:a\n- [ ] b needs:a\n":    `"b" is blocked by`,
-		"- [ ] b needs:gone\n":               `blocked by "gone", a label that no task has`,
-		"- [!] a\n":                          "is marked [!]",
-		"- [x] a\n  - [ ] b\n":               "under a task that is done",
-		strings.Repeat("- [ ] a @al\n", 100): "and 94 more",
-	} {
-		change, out, err := parse(t, src).Next(NextRequest{Owner: "bo"})
-		if err != nil || out.Claimed != nil || len(change.Edits) > 0 || !strings.Contains(out.Idle, want) {
-			t.Errorf("%q: got %q and %v, want %q", src, out.Idle, err, want)
-		}
-	}
-}
-
 func TestRefusals(t *testing.T) {
 	const list = "# A\n- [ ] one id:one\n  - [ ] sub\n- [ ] two id:two needs:one\n- [ ] three needs:two\n## X\n# B\n## X\n"
 	long := strings.Repeat("x", MaxTextBytes+1)

@@ -18,6 +18,7 @@ type Elsewhere struct {
 	Branch, Worktree string
 	State            string // doing, waiting, done or dropped, or ready where it has only been given an owner
 	Owner, Note      string
+	Answers          bool // the task waits here and is open there; Note is then all that its notes have gained
 }
 
 // Taken reports whether the task has been started or closed there.

@@ -55,6 +55,7 @@ type listArguments struct {
 	Section string `json:"section,omitempty" jsonschema:"Heading"`
 	Query   string `json:"query,omitempty" jsonschema:"Exact word, #tag or @owner to find in tasks, not headings; omit to look for a topic"`
 	Keyword string `json:"keyword,omitempty" jsonschema:"Id or text of one task, to read in full"`
+	Since   string `json:"since,omitempty" jsonschema:"Report what happened since 3d, a date or a git revision"`
 	Cursor  string `json:"cursor,omitempty" jsonschema:"From the last page"`
 	inList
 }
@@ -95,7 +96,11 @@ type removeArguments struct {
 
 type nextArguments struct {
 	Finish  string `json:"finish,omitempty" jsonschema:"Id, or an exact part, of the task just done"`
+	Status  string `json:"status,omitempty" enum:"done,waiting,dropped,open" jsonschema:"Of finish. Stuck? waiting, with the question as note; open gives it back"`
 	Note    string `json:"note,omitempty" jsonschema:"Added to finish"`
+	Keyword string `json:"keyword,omitempty" jsonschema:"Claim this task"`
+	Query   string `json:"query,omitempty" jsonschema:"Claim only with this word or #tag"`
+	Urgent  bool   `json:"urgent,omitempty" jsonschema:"By priority, then date"`
 	Section string `json:"section,omitempty" jsonschema:"Claim only under this heading"`
 	Owner   string `json:"owner,omitempty" jsonschema:"Your name, if agents share the list; resumes your claim"`
 	inList

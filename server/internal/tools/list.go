@@ -16,6 +16,9 @@ const (
 )
 
 func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments) (mcp.Result, error) {
+	if args.Since != "" {
+		return f.report(ctx, args)
+	}
 	snap, err := f.service.Read(ctx, args.File)
 	if err != nil {
 		return mcp.Result{}, err

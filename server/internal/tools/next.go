@@ -11,7 +11,8 @@ import (
 
 func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments) (mcp.Result, error) {
 	result, err := f.service.Next(ctx, request(caller, args.File), todo.NextRequest{
-		Finish: args.Finish, Note: args.Note, Section: args.Section, Owner: args.Owner,
+		Finish: args.Finish, Status: args.Status, Note: args.Note, Owner: args.Owner,
+		Keyword: args.Keyword, Section: args.Section, Query: args.Query, Urgent: args.Urgent,
 	})
 	if err != nil {
 		return mcp.Result{}, err
@@ -25,6 +26,9 @@ func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments)
 	}
 	if result.Claimed != nil {
 		what = append(what, briefing(*result.Claimed))
+		for _, sentence := range result.Handover {
+			what = append(what, oneLine(sentence))
+		}
 	}
 	idle := oneLine(result.Idle)
 	if idle != "" && args.Section != "" {

@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/service"
+	"ticklist/server/internal/workspace"
+	"ticklist/shared"
+)
+
+// rowsShown of each group keep the picture on one screen.
+const rowsShown = 8
+
+func newStatusCommand(app *app) *cobra.Command {
+	var watch bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show questions, who is doing what, and what is next",
+		Long: "Show the list across all worktrees and branches: questions for you, who is doing what,\n" +
+			"what is finished but not merged, what is overdue, and what is next.",
+		Example: "  ticklist status\n  ticklist status --watch",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			lists, err := app.service()
+			if err != nil {
+				return err
+			}
+			if watch {
+				return app.watchStatus(cmd.Context(), lists)
+			}
+			status, err := lists.Status(cmd.Context(), "")
+			if err != nil {
+				return err
+			}
+			return app.out.result(status, func() { printStatus(app.out, status) })
+		},
+	}
+	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "show it again whenever it changes")
+	return cmd
+}
+
+func (a *app) watchStatus(ctx context.Context, lists *service.Service) error {
+	list, err := lists.Default("")
+	if err != nil {
+		return err
+	}
+	changes := make(chan struct{}, 1)
+	changed := func() {
+		select {
+		case changes <- struct{}{}:
+		default:
+		}
+	}
+	lists.Watch(ctx, func(workspace.List) { changed() })
+	lists.WatchOthers(ctx, list, changed)
+	var shown shared.StatusOutput
+	for aged := false; ; {
+		status, err := lists.Status(ctx, "")
+		if err != nil { // the list may be readable again after the next change
+			status = shared.StatusOutput{File: list.Name, Warnings: []string{err.Error()}}
+		}
+		if !reflect.DeepEqual(status, shown) || aged && a.out.terminal {
+			shown = status
+			if err := a.out.result(status, func() { a.out.newScreen(); printStatus(a.out, status) }); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-changes:
+			aged = false
+		case <-time.After(time.Minute):
+			aged = true
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// newScreen clears a terminal. Elsewhere it leaves an empty line.
+func (p *printer) newScreen() {
+	if p.terminal && enableColour(p.file) {
+		p.buffer.WriteString("\x1b[H\x1b[2J") //nolint:errcheck // Flush reports it
+	} else {
+		p.line()
+	}
+}
+
+func printStatus(out *printer, status shared.StatusOutput) {
+	name := status.File
+	if status.Branch != "" {
+		name += " on " + status.Branch
+	}
+	out.line(span{bold, name}, span{plain, fmt.Sprintf(": %d of %d done", status.Done, status.Total)})
+	group := func(title string, rows []shared.StatusTask, total int, print func(shared.StatusTask)) {
+		if total == 0 {
+			return
+		}
+		out.line()
+		out.line(span{bold, title})
+		rows = rows[:min(len(rows), rowsShown)]
+		for _, row := range rows {
+			print(row)
+		}
+		if total > len(rows) {
+			out.line(span{faint, fmt.Sprintf("%sand %d more", indentStep, total-len(rows))})
+		}
+	}
+	const under = indentStep + indentStep
+	group("Questions (ticklist answer ID TEXT)", status.Waiting, len(status.Waiting), func(row shared.StatusTask) {
+		out.row(row, whoAndWhere(row)...)
+		out.line(span{yellow, under + mdtext.Shorten(strings.Join(strings.Fields(row.Note), " "), 400)})
+	})
+	group("In progress", quietFirst(status.Doing), len(status.Doing), func(row shared.StatusTask) {
+		out.row(row, whoAndWhere(row)...)
+		if row.Quiet {
+			out.line(span{red, under + "Has been quiet for a day or more. To free it: "}, span{plain, shellLine(row.Free)})
+		}
+	})
+	group("Finished, not merged", status.Unmerged, len(status.Unmerged), func(row shared.StatusTask) {
+		remarks := whoAndWhere(row)
+		if row.Elsewhere != nil && row.Elsewhere.State == "dropped" || row.State == "dropped" {
+			remarks = append(remarks, "dropped")
+		}
+		out.row(row, remarks...)
+	})
+	group("Overdue", status.Overdue, len(status.Overdue), func(row shared.StatusTask) { out.row(row, "due "+row.Due) })
+	group("Next", status.Next, status.Ready, func(row shared.StatusTask) {
+		if row.Owner == "" {
+			out.row(row)
+		} else {
+			out.row(row, "for @"+row.Owner)
+		}
+	})
+	for _, warning := range status.Warnings {
+		out.line()
+		out.line(span{yellow, warning})
+	}
+}
+
+func quietFirst(rows []shared.StatusTask) []shared.StatusTask {
+	var quiet, active []shared.StatusTask
+	for _, row := range rows {
+		if row.Quiet {
+			quiet = append(quiet, row)
+		} else {
+			active = append(active, row)
+		}
+	}
+	return append(quiet, active...)
+}
+
+func (p *printer) row(row shared.StatusTask, remarks ...string) {
+	spans := []span{{plain, indentStep}, {cyan, row.ID}, {plain, " " + mdtext.Excerpt(row.Title)}}
+	if len(remarks) > 0 {
+		spans = append(spans, span{faint, " (" + strings.Join(remarks, ", ") + ")"})
+	}
+	p.line(spans...)
+}
+
+func whoAndWhere(row shared.StatusTask) (remarks []string) {
+	if row.Holder != "" {
+		remarks = append(remarks, "@"+row.Holder)
+	}
+	if row.Branch != "" {
+		remarks = append(remarks, "on "+row.Branch)
+	}
+	if since, err := time.Parse(time.RFC3339, row.Since); err == nil {
+		remarks = append(remarks, age(time.Since(since)))
+	}
+	return remarks
+}
+
+func age(passed time.Duration) string {
+	switch {
+	case passed < time.Minute:
+		return "just now"
+	case passed < time.Hour:
+		return fmt.Sprintf("%dm", passed/time.Minute)
+	case passed < 24*time.Hour:
+		return fmt.Sprintf("%dh", passed/time.Hour)
+	}
+	return fmt.Sprintf("%dd", passed/(24*time.Hour))
+}

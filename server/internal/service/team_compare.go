@@ -1,0 +1,262 @@
+package service
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/match"
+	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/repo"
+	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
+)
+
+// The states that a task's own line shows.
+const (
+	stateOpen    = view.Ready
+	stateDoing   = view.Doing
+	stateWaiting = view.Waiting
+	stateDone    = view.Done
+	stateDropped = view.Dropped
+)
+
+// standing is how a task stands by its own line. The zero value is that of no task.
+type standing struct{ state, owner string }
+
+func standingOf(task todo.Task) standing {
+	s := standing{stateOpen, task.Meta().Owner}
+	switch {
+	case task.Dropped():
+		s.state = stateDropped
+	case task.Status() == todo.Done:
+		s.state = stateDone
+	case task.Status() == todo.Doing:
+		s.state = stateDoing
+	case task.Waiting():
+		s.state = stateWaiting
+	}
+	return s
+}
+
+func (s standing) closed() bool { return s.state == stateDone || s.state == stateDropped }
+
+func (s standing) same(other standing) bool {
+	return s.state == other.state && (s.closed() || strings.EqualFold(s.owner, other.owner))
+}
+
+func (s standing) progress() int {
+	return slices.Index([]string{stateOpen, stateDoing, stateWaiting, stateDropped, stateDone}, s.state)
+}
+
+// change is what one version did to a task of an earlier one. It keeps no Doc alive.
+type change struct {
+	standing
+	was               standing
+	words             string
+	notes, note       string // all its notes, and the last
+	gained            string // the lines that its notes have gained
+	source            []byte // of the later version
+	base, there, here int    // its index in the earlier version, the later and ours, or -1
+}
+
+// moved reports whether the task was started, closed, reopened or assigned, or has a new question.
+func (c change) moved() bool {
+	if c.closed() {
+		return !c.was.closed()
+	}
+	return c.there >= 0 && !c.same(c.was) || c.state == stateWaiting && c.gained != ""
+}
+
+// changesBetween gives the tasks that were added, removed while open, moved on or annotated.
+func changesBetween(before, after *todo.Doc) []change {
+	var changes []change
+	pairs := match.Tasks(before, after)
+	for now := range after.Tasks() {
+		was, existed := pairs.Before(now)
+		if existed && was.Status() == now.Status() && bytes.Equal(linesOf(before, was), linesOf(after, now)) {
+			continue
+		}
+		c := change{standing: standingOf(now), words: now.Words(), notes: now.Notes(), note: now.LastNote(), source: after.Source(), base: -1, there: now.Index(), here: -1}
+		known := ""
+		if existed {
+			c.was, c.base, known = standingOf(was), was.Index(), was.Notes()
+		}
+		if c.gained = strings.Join(unknownLines(c.notes, known), "\n"); c.gained != "" || !c.same(c.was) {
+			changes = append(changes, c)
+		}
+	}
+	for was := range before.Tasks() {
+		if _, kept := pairs.After(was); !kept && was.Status() != todo.Done {
+			changes = append(changes, change{was: standingOf(was), words: was.Words(), base: was.Index(), there: -1, here: -1})
+		}
+	}
+	return changes
+}
+
+func linesOf(doc *todo.Doc, task todo.Task) []byte {
+	span := task.Span()
+	return doc.Source()[span.Start:span.End]
+}
+
+// unknownLines gives the lines of notes that known lacks. A line that is said twice must be known twice.
+func unknownLines(notes, known string) (lines []string) {
+	times := map[string]int{}
+	for line := range strings.SplitSeq(known, "\n") {
+		times[line]++
+	}
+	for line := range strings.SplitSeq(notes, "\n") {
+		if times[line]--; times[line] < 0 && line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// sibling reads another version of a list, at the cost of what differs, and with no look across of its own.
+func sibling(doc *todo.Doc, text []byte) (*todo.Doc, error) {
+	setting := doc.Setting()
+	setting.Others = nil
+	return doc.In(setting).Update(text)
+}
+
+type versionPair struct{ base, current *repo.Version }
+
+// difference is what a copy has changed since its merge base.
+type difference struct {
+	changes []change
+	err     error
+}
+
+// compare brings the differences up to a sight, and points them at doc's tasks.
+func (t *team) compare(sight *repo.Sight, doc *todo.Doc) {
+	if len(sight.Copies) == 0 {
+		t.differences, t.onto = nil, nil
+		return
+	}
+	if t.onto != nil && !bytes.Equal(t.onto.Source(), doc.Source()) {
+		t.carryTo(doc)
+	}
+	known, bases := t.differences, map[*repo.Version]*baseVersion{}
+	t.differences, t.onto = make(map[versionPair]*difference, len(known)), doc
+	for _, other := range sight.Copies {
+		pair := versionPair{other.Base, other.Current}
+		if t.differences[pair] != nil {
+			continue
+		}
+		if t.differences[pair] = known[pair]; known[pair] != nil {
+			continue
+		}
+		if bases[other.Base] == nil {
+			bases[other.Base] = readBase(doc, other.Base)
+		}
+		t.differences[pair] = bases[other.Base].differenceOf(other, doc)
+	}
+}
+
+// carryTo follows our own change with one match, where matching each copy afresh would take hundreds.
+// It forgets a difference whose task it loses, or which could now find one.
+func (t *team) carryTo(doc *todo.Doc) {
+	pairs := match.Tasks(t.onto, doc)
+	reshaped := t.onto.Len() != doc.Len()
+	for i := 0; i < doc.Len() && !reshaped; i++ {
+		now := doc.Task(i)
+		was, ok := pairs.Before(now)
+		reshaped = !ok || was.Index() != i || !bytes.Equal(linesOf(t.onto, was), linesOf(doc, now)) && was.Words() != now.Words()
+	}
+	if !reshaped {
+		return
+	}
+	for pair, d := range t.differences {
+		for i, c := range d.changes {
+			now, ok := todo.Task{}, false
+			if c.here >= 0 {
+				now, ok = pairs.After(t.onto.Task(c.here))
+			}
+			if !ok {
+				delete(t.differences, pair)
+				break
+			}
+			d.changes[i].here = now.Index()
+		}
+	}
+}
+
+// baseVersion is a merge base's list, which many copies may share.
+type baseVersion struct {
+	doc    *todo.Doc
+	toOurs match.Pairs
+	err    error
+}
+
+func readBase(ours *todo.Doc, version *repo.Version) *baseVersion {
+	doc, err := sibling(ours, version.Data)
+	if err != nil {
+		return &baseVersion{err: err}
+	}
+	return &baseVersion{doc: doc, toOurs: match.Tasks(doc, ours)}
+}
+
+func (b *baseVersion) differenceOf(other repo.Copy, ours *todo.Doc) *difference {
+	if b.err != nil {
+		return &difference{err: b.err}
+	}
+	d := &difference{}
+	versions, err := sidesOf(b.doc, other.Current.Data)
+	if d.err = err; err != nil {
+		versions, _ = sidesOf(b.doc, other.Committed.Data) // what it has committed still holds, if that can be read
+	}
+	for _, theirs := range versions {
+		var direct *match.Pairs
+		for _, c := range changesBetween(b.doc, theirs) {
+			here, ok := todo.Task{}, false
+			if c.base >= 0 {
+				here, ok = b.toOurs.After(b.doc.Task(c.base))
+			}
+			// Both sides may have added it, or changed it alike.
+			if !ok && c.there >= 0 {
+				if direct == nil {
+					direct = new(match.Tasks(theirs, ours))
+				}
+				if here, ok = direct.After(theirs.Task(c.there)); ok && c.base >= 0 {
+					_, inherited := b.toOurs.Before(here)
+					ok = !inherited
+				}
+			}
+			if ok {
+				c.here = here.Index()
+			}
+			d.changes = append(d.changes, c)
+		}
+	}
+	return d
+}
+
+// sidesOf reads a version, or both sides of one that has git's conflict markers.
+func sidesOf(base *todo.Doc, text []byte) ([]*todo.Doc, error) {
+	doc, err := sibling(base, text)
+	if err != nil || doc.Conflict() == 0 {
+		return []*todo.Doc{doc}, err
+	}
+	var first, second []byte
+	part := byte('>')
+	for line := range bytes.Lines(text[mdtext.BOMLength(text):]) {
+		follows := map[byte]string{'>': "<", '<': "|=", '|': "=", '=': ">"}[part]
+		if strings.IndexByte(follows, line[0]) >= 0 && bytes.HasPrefix(line, bytes.Repeat(line[:1], len("<<<<<<<"))) {
+			part = line[0]
+			continue
+		}
+		if part == '>' || part == '<' {
+			first = append(first, line...)
+		}
+		if part == '>' || part == '=' {
+			second = append(second, line...)
+		}
+	}
+	one, err := sibling(base, first)
+	if err != nil {
+		return nil, err
+	}
+	other, err := sibling(base, second)
+	return []*todo.Doc{one, other}, err
+}

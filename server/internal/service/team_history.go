@@ -1,0 +1,143 @@
+package service
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"time"
+
+	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/repo"
+	"ticklist/server/internal/todo"
+)
+
+// past keeps answers from git's history, all of which hold until our HEAD moves.
+type past struct {
+	head     string
+	since    time.Time
+	touched  map[string][]repo.Commit // our commits since then, by the words of the tasks whose lines they wrote
+	merged   map[changeKey]bool
+	removals map[versionPair]map[int]change // by index in the base, how a removed task was closed
+	origins  map[originKey]repo.Commit
+}
+
+type changeKey struct {
+	tip         string
+	current     *repo.Version
+	base, there int
+}
+
+func (t *team) pastAt(head string) *past {
+	const maxAnswers = 1 << 14
+	if p := &t.past; p.head != head || p.merged == nil || len(p.merged)+len(p.origins)+len(p.removals) > maxAnswers {
+		*p = past{head: head, merged: map[changeKey]bool{}, removals: map[versionPair]map[int]change{}, origins: map[originKey]repo.Commit{}}
+	}
+	return &t.past
+}
+
+// history takes a failure for an empty past. What is held then stays held.
+func (t *team) history(ranges ...repo.Range) [][]repo.Commit {
+	histories, err := t.reader.History(context.Background(), ranges...)
+	if err != nil {
+		return make([][]repo.Commit, len(ranges))
+	}
+	return histories
+}
+
+// withoutMerged drops the changes that a squash or a cherry-pick has brought here. Git
+// counts their branch as unmerged for ever, and it would hold a task that we have reopened.
+func (t *team) withoutMerged(candidates []foreign, head string, doc *todo.Doc) []foreign {
+	p := t.pastAt(head)
+	diverged := func(f foreign) bool { return f.copy.Ahead > 0 && f.copy.MergeBase != head }
+	since := time.Time{}
+	for _, f := range candidates {
+		if diverged(f) && (since.IsZero() || f.copy.Began.Before(since)) {
+			since = f.copy.Began
+		}
+	}
+	if since.IsZero() {
+		return candidates
+	}
+	if p.touched == nil || since.Before(p.since) {
+		p.since, p.touched = since, byWords(t.history(repo.Range{Tip: head, Since: since})[0])
+	}
+	return slices.DeleteFunc(candidates, func(f foreign) bool {
+		if !diverged(f) || len(p.touched[f.words]) == 0 {
+			return false
+		}
+		key := changeKey{f.copy.Tip, f.copy.Current, f.base, f.there}
+		merged, known := p.merged[key]
+		if !known {
+			merged = t.wasMerged(f, p.touched[f.words], head, doc)
+			p.merged[key] = merged
+		}
+		return merged
+	})
+}
+
+// byWords spares matching every version: it reads only the lines that each commit wrote.
+func byWords(commits []repo.Commit) map[string][]repo.Commit {
+	touched := map[string][]repo.Commit{}
+	for _, commit := range commits {
+		before, after := commit.Before.Data, commit.After.Data
+		from := mdtext.LineStart(after, mdtext.CommonPrefix(before, after))
+		tail := mdtext.CommonSuffix(before[from:], after[from:])
+		changed := func(text []byte) string { return string(text[from:mdtext.LineEnd(text, len(text)-tail)]) }
+		for _, line := range unknownLines(changed(after), changed(before)) {
+			if alone, err := todo.Parse(bytes.TrimLeft([]byte(line), " \t>")); err == nil && alone.Len() > 0 {
+				words := alone.Task(0).Words()
+				touched[words] = append(touched[words], commit)
+			}
+		}
+	}
+	return touched
+}
+
+// wasMerged reports whether a commit of ours, which the branch lacks and which
+// is no older than its change, made the task stand as it does there, or closed it.
+func (t *team) wasMerged(f foreign, commits []repo.Commit, head string, doc *todo.Doc) bool {
+	var lacked []repo.Commit
+	for e := range events(slices.Values(commits), doc) {
+		if e.here != f.here || !e.moved() || !e.closed() && !e.same(f.standing) {
+			continue
+		}
+		if lacked == nil {
+			lacked = t.history(repo.Range{Tip: head, Not: []string{f.copy.Tip}, Since: f.copy.Began})[0]
+		}
+		if !slices.ContainsFunc(lacked, func(c repo.Commit) bool { return c.ID == e.commit.ID }) {
+			return false
+		}
+		if f.there < 0 {
+			return true
+		}
+		origin := t.originsOf([]inquiry{inquiryAbout(f, head)}, head, doc)[0]
+		return origin.ID != "" && !origin.Authored.After(e.commit.Recorded)
+	}
+	return false
+}
+
+// closedBeforeRemoval gives a removed task the standing in which it went, if it was
+// closed first, as before an archive. A mere removal holds nothing.
+func (t *team) closedBeforeRemoval(f foreign, head string, doc *todo.Doc) foreign {
+	p, pair := t.pastAt(head), versionPair{f.copy.Base, f.copy.Current}
+	if p.removals[pair] == nil {
+		p.removals[pair] = map[int]change{}
+		base, err := sibling(doc, f.copy.Base.Data)
+		if err != nil {
+			return f
+		}
+		commits := t.history(repo.Range{Tip: f.copy.Tip, Not: []string{head}})[0]
+		if theirs, err := sibling(base, f.copy.Current.Data); err == nil && f.copy.Path != "" {
+			commits = append(slices.Collect(journalled(f.copy.Path, theirs, time.Time{})), commits...)
+		}
+		for e := range events(slices.Values(commits), base) {
+			if _, later := p.removals[pair][e.here]; !later && e.moved() {
+				p.removals[pair][e.here] = e.change
+			}
+		}
+	}
+	if last := p.removals[pair][f.base]; last.closed() {
+		f.standing, f.note = last.standing, last.note
+	}
+	return f
+}

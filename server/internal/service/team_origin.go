@@ -1,0 +1,107 @@
+package service
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"time"
+
+	"ticklist/server/internal/repo"
+	"ticklist/server/internal/todo"
+)
+
+// inquiry asks when a task came to stand as it does on a line of work.
+type inquiry struct {
+	line    repo.Line
+	commits repo.Range
+	source  []byte
+	index   int
+}
+
+func inquiryAbout(f foreign, head string) inquiry {
+	return inquiry{f.copy.Line, repo.Range{Tip: f.copy.Tip, Not: []string{head}}, f.source, f.there}
+}
+
+type originKey struct {
+	tip, path string
+	source    *byte
+	index     int
+}
+
+func (q inquiry) key() originKey { return originKey{q.line.Tip, q.line.Path, &q.source[0], q.index} }
+
+// originsOf answers inquiries with the commit that did it. For what is not committed that has
+// no ID, and is dated by the journal or the file.
+func (t *team) originsOf(inquiries []inquiry, head string, doc *todo.Doc) []repo.Commit {
+	known := t.pastAt(head).origins
+	var ranges []repo.Range
+	var groups [][]inquiry // those about one version
+	for _, q := range inquiries {
+		if _, answered := known[q.key()]; answered {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(group []inquiry) bool {
+			return &group[0].source[0] == &q.source[0] && group[0].line.Tip == q.line.Tip && group[0].line.Path == q.line.Path
+		})
+		if at < 0 {
+			at, groups, ranges = len(groups), append(groups, nil), append(ranges, q.commits)
+		}
+		groups[at] = append(groups[at], q)
+	}
+	if len(groups) > 0 {
+		for i, commits := range t.history(ranges...) {
+			trace(groups[i], commits, doc, known)
+		}
+	}
+	origins := make([]repo.Commit, len(inquiries))
+	for i, q := range inquiries {
+		origins[i] = known[q.key()]
+	}
+	return origins
+}
+
+// trace finds the origins of tasks of one version.
+func trace(inquiries []inquiry, commits []repo.Commit, doc *todo.Doc, known map[originKey]repo.Commit) {
+	line, open := inquiries[0].line, map[int]inquiry{}
+	// What no commit in reach explains is at least as old as the oldest.
+	oldest := repo.Commit{Authored: line.TipTime}
+	if len(commits) > 0 {
+		oldest.Authored = commits[len(commits)-1].Authored
+	}
+	for _, q := range inquiries {
+		open[q.index], known[q.key()] = q, oldest
+	}
+	theirs, err := sibling(doc, inquiries[0].source)
+	if err != nil {
+		return
+	}
+	if line.Path != "" && !bytes.Equal(theirs.Source(), line.Committed.Data) {
+		saved := repo.Commit{Authored: line.Modified, Before: line.Committed, After: &repo.Version{Data: theirs.Source()}}
+		commits = slices.Insert(commits, 0, saved)
+	}
+	uncommitted := map[int]inquiry{}
+	settle := func(commits iter.Seq[repo.Commit], open map[int]inquiry, found func(inquiry, repo.Commit)) {
+		for e := range events(commits, theirs) {
+			if q, asked := open[e.here]; asked && e.moved() && e.same(standingOf(theirs.Task(e.here))) {
+				e.commit.Before, e.commit.After = nil, nil
+				found(q, e.commit)
+				if delete(open, e.here); len(open) == 0 {
+					return
+				}
+			}
+		}
+	}
+	settle(slices.Values(commits), open, func(q inquiry, commit repo.Commit) {
+		if known[q.key()] = commit; commit.ID == "" {
+			uncommitted[q.index] = q
+		}
+	})
+	if len(uncommitted) > 0 {
+		settle(journalled(line.Path, theirs, time.Time{}), uncommitted, func(q inquiry, entry repo.Commit) {
+			if entry.Authored.After(line.Modified) {
+				entry.Authored = line.Modified
+			}
+			known[q.key()] = entry
+		})
+	}
+}

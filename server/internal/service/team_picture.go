@@ -1,0 +1,138 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ticklist/server/internal/repo"
+	"ticklist/server/internal/todo"
+)
+
+// ownCommits is how far back the age of a claim in this very list is looked for.
+const ownCommits = 200
+
+// picture is a list with all that the repository adds to it.
+type picture struct {
+	Snapshot
+	findings
+	team     *team
+	here     repo.Line // without git, only the file
+	hasGit   bool
+	warnings []string
+}
+
+func (s *Service) picture(ctx context.Context, file string) (picture, error) {
+	snap, err := s.Read(ctx, file)
+	if err != nil {
+		return picture{}, err
+	}
+	if len(snap.Choices) > 0 {
+		return picture{}, todo.Refuse("%s", whichOf(snap.Choices))
+	}
+	p := picture{Snapshot: snap, findings: acrossFrom(snap.Doc), team: s.teamOf(snap.List)}
+	p.warnings = slices.Clone(p.unseen)
+	p.here, err = p.team.reader.Here(ctx)
+	if p.hasGit = err == nil; !p.hasGit {
+		p.here.Committed = &repo.Version{}
+		if !errors.Is(err, repo.ErrNoRepository) && len(p.unseen) == 0 {
+			p.warnings = append(p.warnings, fmt.Sprintf("The repository is not seen: %v.", err))
+		}
+	}
+	p.here.Path, p.here.Modified = snap.List.Path, snap.Modified
+	if snap.Notice != "" {
+		p.warnings = append(p.warnings, snap.Notice)
+	}
+	return p, nil
+}
+
+// item is a task that someone has taken up, here or in another copy.
+type item struct {
+	task todo.Task // ours, or for one that we lack, theirs
+	foreign
+	origin repo.Commit
+}
+
+// items gives all that is in progress, waiting, answered or closed but not merged: ours in file order, then the rest.
+func (p picture) items() []item {
+	var items []item
+	for task := range p.Doc.Tasks() {
+		f, held := p.holds[task.Index()]
+		if answer, answered := p.answers[task.Index()]; answered && !held {
+			f, held = answer, true
+		}
+		if !held {
+			if task.Status() == todo.Done || task.Aside() {
+				continue
+			}
+			f.change = change{standing: standingOf(task), source: p.Doc.Source(), there: task.Index(), here: task.Index()}
+			if f.state != stateOpen || f.owner != "" {
+				f.note = task.LastNote()
+			}
+		}
+		if f.state != stateOpen || f.owner != "" && f.note != "" {
+			items = append(items, item{task: task, foreign: f})
+		}
+	}
+	items = append(items, p.lacking(p.Doc, func(f foreign) bool { return f.moved() && (f.state != stateOpen || f.owner != "" && f.note != "") })...)
+	p.date(items)
+	return items
+}
+
+// lacking gives the tasks that only other copies have. Branches that share one count once.
+func (found findings) lacking(ours *todo.Doc, wanted func(foreign) bool) (items []item) {
+	type identity struct {
+		words string
+		nth   int
+	}
+	at, docs := map[identity]int{}, map[*byte]*todo.Doc{}
+	var last *repo.Copy
+	seen := map[string]int{}
+	for _, f := range found.all {
+		if f.copy != last {
+			last, seen = f.copy, map[string]int{}
+		}
+		// What we have removed since the base needs no more showing, unless someone is at it.
+		if f.here >= 0 || f.there < 0 || f.base >= 0 && f.closed() {
+			continue
+		}
+		seen[f.words]++
+		if !wanted(f) {
+			continue
+		}
+		if docs[&f.source[0]] == nil {
+			docs[&f.source[0]], _ = sibling(ours, f.source) // it has been read before
+		}
+		it, id := item{task: docs[&f.source[0]].Task(f.there), foreign: f}, identity{f.words, seen[f.words]}
+		if i, known := at[id]; !known {
+			at[id], items = len(items), append(items, it)
+		} else if f.progress() > items[i].progress() {
+			items[i] = it
+		}
+	}
+	return items
+}
+
+// date finds the origin of each item.
+func (p picture) date(items []item) {
+	inquiries := map[int]inquiry{}
+	for i, it := range items {
+		if it.copy == nil {
+			inquiries[i] = inquiry{p.here, repo.Range{Tip: p.here.Tip, Limit: ownCommits}, it.source, it.there}
+		} else if it.there >= 0 {
+			inquiries[i] = inquiryAbout(it.foreign, p.head)
+		}
+	}
+	asked := slices.Sorted(maps.Keys(inquiries))
+	inOrder := make([]inquiry, len(asked))
+	for n, i := range asked {
+		inOrder[n] = inquiries[i]
+	}
+	p.team.mu.Lock()
+	defer p.team.mu.Unlock()
+	for n, origin := range p.team.originsOf(inOrder, p.head, p.Doc) {
+		items[asked[n]].origin = origin
+	}
+}

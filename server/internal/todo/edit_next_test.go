@@ -1,0 +1,97 @@
+package todo
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNext(t *testing.T) {
+	runCases(t, []editCase{
+		{"finish and claim", "- [/] a @bo\n- [ ] b\n", next(NextRequest{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n"},
+		{"a retry", "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n", next(NextRequest{Finish: "a", Note: "ok", Owner: "bo"}), "- [x] a @bo\n  ok\n- [/] b @bo\n- [ ] c\n"},
+		{"finishing unblocks", "- [ ] b needs:x\n- [/] a id:x\n", next(NextRequest{Finish: "x"}), "- [/] b needs:x\n- [x] a id:x\n"},
+		{"the parts of a claimed task", "- [/] a @bo\n  - [ ] b\n", next(NextRequest{Owner: "bo"}), "- [/] a @bo\n  - [/] b @bo\n"},
+		{"a named section's bullets", "- [ ] a\n# Ideas\n- b\n", next(NextRequest{Section: "ideas"}), "- [ ] a\n# Ideas\n- [/] b\n"},
+	})
+	for src, want := range map[string]string{
+		"":                                   "There are no tasks.",
+		"- [x] a\n":                          "All done.",
+		"- [x] a\n# Notes\n- b\n":            "or its section",
+		"- [/] a @al id:a\n- [ ] b needs:a":  `"a" is claimed by @al`,
+		"- [/] a id:a\n- [ ] b needs:a\n":    `"b" is blocked by`,
+		"- [ ] b needs:gone\n":               `blocked by "gone", a label that no task has`,
+		"- [!] a\n":                          "is marked [!]",
+		"- [x] a\n  - [ ] b\n":               "under a task that is done",
+		strings.Repeat("- [ ] a @al\n", 100): "and 94 more",
+	} {
+		change, out, err := parse(t, src).Next(NextRequest{Owner: "bo"})
+		if err != nil || out.Claimed != nil || len(change.Edits) > 0 || !strings.Contains(out.Idle, want) {
+			t.Errorf("%q: got %q and %v, want %q", src, out.Idle, err, want)
+		}
+	}
+}
+
+func TestNextHandsATaskIn(t *testing.T) {
+	const list = "- [/] a @bo\n- [ ] b\n"
+	as := func(status, note string) operation {
+		return next(NextRequest{Finish: "a", Status: status, Note: note, Owner: "bo"})
+	}
+	runCases(t, []editCase{
+		{"parked", list, as("waiting", "Why?"), "- [?] a @bo\n  Why?\n- [/] b @bo\n"},
+		{"parked twice", "- [?] a @bo\n  Why?\n", as("waiting", "Why?"), "- [?] a @bo\n  Why?\n"},
+		{"parked unclaimed", "- [ ] a\n", as("waiting", "Why?"), "- [?] a @bo\n  Why?\n"},
+		{"dropped", list, as("dropped", "Moot"), "- [x] ~~a~~ @bo\n  Moot\n- [/] b @bo\n"},
+		{"given back", list, as("open", ""), "- [ ] a\n- [/] b @bo\n"},
+		{"given back with its parts", "- [/] a @bo\n  - [ ] b\n", as("open", ""), "- [ ] a\n  - [ ] b\n"},
+		{"by a caller with no name", list, next(NextRequest{Finish: "a"}), "- [x] a @bo\n- [/] b\n"},
+	})
+}
+
+func TestNextChooses(t *testing.T) {
+	const dated = "- [ ] a priority:low\n- [ ] b\n- [ ] c due:2030-10-01\n- [ ] d due:2030-9-1\n"
+	for _, c := range []struct {
+		list  string
+		asked NextRequest
+		want  string
+	}{
+		{dated, NextRequest{}, "a"},
+		{dated, NextRequest{Urgent: true}, "d"},
+		{dated + "- [ ] e 🔼\n- [ ] f priority:HIGH\n  - [ ] g\n", NextRequest{Urgent: true}, "g"},
+		{"- [ ] a priority:high needs:b\n- [ ] b id:b\n", NextRequest{Urgent: true}, "b"},
+		{"- [ ] a #webb\n- [ ] b #web\n  - [ ] c\n", NextRequest{Query: "#web"}, "c"},
+		{"- [/] a @bo\n- [ ] b #web\n", NextRequest{Query: "#web", Owner: "bo"}, "b"},
+		{"- [ ] a\n- [ ] b @bo\n  Which?\n  That one\n", NextRequest{Owner: "bo"}, "b"},
+		{"- [ ] a\n- [ ] b @bo\n  Two\n  notes\n", NextRequest{Owner: "bo"}, "a"},
+		{"- [/] a @bo\n- [ ] b\n- [ ] c\n", NextRequest{Keyword: "c", Owner: "bo"}, "c"},
+		{"- [ ] a\n- [/] b @bo\n", NextRequest{Keyword: "b", Owner: "BO"}, "b"},
+		{"- [ ] a\n  - [ ] b\n", NextRequest{Keyword: "a"}, "a"},
+		{"- [ ] a\n- [!] b\n", NextRequest{Keyword: "b"}, "b"},
+	} {
+		_, out, err := parse(t, c.list).Next(c.asked)
+		if err != nil || out.Claimed == nil || out.Claimed.Words() != c.want || out.Claimed.Status() != Doing {
+			t.Errorf("%+v on %q: got %+v and %v, want %s", c.asked, c.list, out, err, c.want)
+		}
+	}
+}
+
+func TestNextRefuses(t *testing.T) {
+	const list = "- [/] a @al id:a\n  - [ ] b\n- [ ] c needs:a\n- [?] d\n  Why?\n- [x] e\n- [/] f\n- [ ] g\n  - [/] h @al\n"
+	for want, asked := range map[string]NextRequest{
+		`"a" is claimed by @al.`:      {Keyword: "a"},
+		`"b" is claimed by @al.`:      {Keyword: "b", Owner: "bo"},
+		`"c" waits for`:               {Keyword: "c", Owner: "al"},
+		`answer to "Why?"`:            {Keyword: "d"},
+		"is done already":             {Keyword: "e"},
+		`"f" is in progress`:          {Keyword: "f"},
+		`"h", that is claimed by @al`: {Keyword: "g", Owner: "bo"},
+		"give finish again":           {Keyword: "a", Finish: "f"},
+		"@al, so it is not yours":     {Finish: "b", Owner: "bo"},
+		"needs its question":          {Finish: "f", Status: "waiting"},
+		`cannot become "doing"`:       {Finish: "f", Status: "doing"},
+		"but none was named":          {Status: "open"},
+	} {
+		if _, _, err := parse(t, list).Next(asked); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, want %q", asked, err, want)
+		}
+	}
+}

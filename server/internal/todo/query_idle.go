@@ -1,0 +1,138 @@
+package todo
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"ticklist/server/internal/mdtext"
+)
+
+// whyIdle says what stands in the way of the tasks that are left, and what would change that.
+func (c choice) whyIdle(tasks iter.Seq[Task]) string {
+	const shown = 6
+	var asking, held, blocked []Task
+	var toMerge []string
+	total, aside := 0, 0
+	for t := range tasks {
+		total++
+		there, _ := t.Elsewhere()
+		if branch := fmt.Sprintf("%.80q", there.Branch); there.closed() && !slices.Contains(toMerge, branch) {
+			toMerge = append(toMerge, branch)
+		}
+		switch {
+		case t.Status() == Done || t.text() == "":
+		case c.Section == "" && t.Aside() && t.Status() != Other:
+			aside++
+		case t.Status() == Open && some(t.Subtasks(), isLeft):
+		case t.Waiting() || there.State == Waiting.String():
+			asking = append(asking, t)
+		case t.Status() == Open && !there.Taken() && len(t.Blockers()) > 0:
+			blocked = append(blocked, t)
+		default:
+			held = append(held, t)
+		}
+	}
+	left := slices.Concat(asking, held, blocked)
+	switch {
+	case total == 0 && c.Query != "":
+		return fmt.Sprintf("No task holds %q.", mdtext.Excerpt(c.Query))
+	case total == 0:
+		return "There are no tasks."
+	case len(left) == 0 && aside > 0:
+		return fmt.Sprintf("All done, but for what is aside (%d). Name one, or its section, to be handed it.", aside)
+	case len(left) == 0 && c.Query != "":
+		return fmt.Sprintf("All that hold %q are done.", mdtext.Excerpt(c.Query))
+	case len(left) == 0:
+		return "All done."
+	}
+	reasons := make([]string, len(left))
+	for i, t := range left[:min(len(left), shown)] {
+		if reasons[i] = t.named() + " " + t.obstacle(c.Owner); c.givenBack >= 0 && t.doc.Task(c.givenBack).holds(t) {
+			reasons[i] = t.named() + " was just given back"
+		}
+	}
+	idle := "Nothing is ready: " + firstOf(reasons, shown, "; ") + "."
+	if len(toMerge) > 0 {
+		idle += " To bring in what is finished, merge " + firstOf(toMerge, shown, ", ") + "."
+	}
+	return idle
+}
+
+func firstOf(parts []string, shown int, separator string) string {
+	if len(parts) > shown {
+		parts = append(parts[:shown:shown], fmt.Sprintf("and %d more", len(parts)-shown))
+	}
+	return strings.Join(parts, separator)
+}
+
+func (t Task) named() string { return fmt.Sprintf("%s %q", t.ID(), mdtext.Excerpt(t.Title())) }
+
+// obstacle completes a sentence about a task that an owner cannot be handed.
+func (t Task) obstacle(owner string) string {
+	there, _ := t.Elsewhere()
+	blockers := t.Blockers()
+	switch {
+	case there.Taken() || t.Status() == Doing || t.Waiting() || !t.freeFor(owner):
+		return t.holding()
+	case t.Status() == Other:
+		return "is marked " + t.item().mark.box()
+	case len(blockers) == 0:
+		return "is under a task that is done"
+	}
+	return "is blocked by " + blockers[0].inRepository()
+}
+
+// inRepository is String, with how the task in the way stands on another branch.
+func (b Blocker) inRepository() string {
+	if b.Task != (Task{}) {
+		if there, _ := b.Task.Elsewhere(); there.Taken() {
+			return fmt.Sprintf("%s, which is %s on branch %.80q", b, there.State, there.Branch)
+		}
+	}
+	return b.String()
+}
+
+func (e Elsewhere) closed() bool { return e.State == Done.String() || e.State == Dropped.String() }
+
+// holding completes a sentence with who has a task, and where.
+func (t Task) holding() string {
+	const questionBytes = 200
+	state, owner, question, where := t.ExactStatus().String(), t.Holder(), t.LastNote(), ""
+	if there, ok := t.Elsewhere(); ok {
+		state, owner, question, where = there.State, there.Owner, there.Note, fmt.Sprintf(" on branch %.80q", there.Branch)
+		if there.closed() && owner == "" {
+			return "is " + state + where
+		} else if there.closed() {
+			return "is " + state + " by @" + mdtext.Excerpt(owner) + where
+		}
+	}
+	switch {
+	case state == Waiting.String() && owner != "":
+		where = " for @" + mdtext.Excerpt(owner) + where
+		fallthrough
+	case state == Waiting.String():
+		return fmt.Sprintf("needs a person's answer to %q%s", mdtext.Shorten(question, questionBytes), where)
+	case owner == "":
+		return "is in progress" + where
+	}
+	return "is claimed by @" + mdtext.Excerpt(owner) + where
+}
+
+// IsFor reports whether the task is this owner's in this list, or like the caller nobody's, and no other branch holds it.
+func (t Task) IsFor(owner string) bool {
+	_, held := t.Elsewhere()
+	return !held && sameOwner(t.Holder(), strings.TrimPrefix(strings.TrimSpace(owner), "@"))
+}
+
+// HeldBy is a sentence for whoever has changed a task that another branch or a named owner held, or else is empty.
+func (t Task) HeldBy() string {
+	title := mdtext.Excerpt(t.Title())
+	if _, held := t.Elsewhere(); held {
+		return fmt.Sprintf("%q %s.", title, t.holding())
+	} else if t.Holder() != "" && notDone(t) {
+		return fmt.Sprintf("%q was held by @%s.", title, mdtext.Excerpt(t.Holder()))
+	}
+	return ""
+}

@@ -1,0 +1,89 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"ticklist/server/internal/mdtext"
+	"ticklist/shared"
+)
+
+// Report is a report as Markdown. With a limit above 0 it shows only as many of each group as fit in so many bytes.
+func Report(report shared.ReportOutput, limit int) string {
+	most := len(report.Finished) + len(report.Dropped) + len(report.Added) + len(report.Doing) + len(report.Waiting)
+	for {
+		text := reportWith(report, most)
+		if limit == 0 || len(text) <= limit || most == 0 {
+			return text
+		}
+		most = min(most*9/10, limit/len("- a\n"))
+	}
+}
+
+func reportWith(report shared.ReportOutput, most int) string {
+	title := "## " + literal(report.File)
+	if since, err := time.Parse(time.RFC3339, report.Since); err == nil {
+		title += " since " + since.Format("2006-01-02 15:04")
+	}
+	blocks := []string{title}
+	group := func(heading string, tasks []shared.ReportTask, withNote bool) {
+		var rows []string
+		for _, task := range tasks[:min(len(tasks), most)] {
+			rows = append(rows, reportRow(task, withNote))
+		}
+		if len(tasks) > most {
+			rows = append(rows, fmt.Sprintf("- …and %d more", len(tasks)-most))
+		}
+		if len(rows) > 0 {
+			blocks = append(blocks, "### "+heading, strings.Join(rows, "\n"))
+		}
+	}
+	group("Finished", report.Finished, false)
+	group("Dropped", report.Dropped, true)
+	group("Added", report.Added, false)
+	group("In progress", report.Doing, false)
+	group("Waiting for an answer", report.Waiting, true)
+	if len(blocks) == 1 {
+		blocks = append(blocks, "Nothing has happened.")
+	}
+	for _, warning := range report.Warnings {
+		blocks = append(blocks, literal(warning))
+	}
+	return strings.Join(blocks, "\n\n")
+}
+
+func reportRow(task shared.ReportTask, withNote bool) string {
+	row := "- " + literal(task.Title)
+	facts := []string{literal(task.Who), "", task.Commit[:min(len(task.Commit), 7)]}
+	if task.Branch != "" {
+		facts[1] = "on " + literal(task.Branch)
+	}
+	if facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }); len(facts) > 0 {
+		row += " (" + strings.Join(facts, ", ") + ")"
+	}
+	if withNote && task.Note != "" {
+		row += ": " + literal(mdtext.PlainWords(task.Note))
+	}
+	return row
+}
+
+// literal is Markdown that shows a text as it is, on one line.
+func literal(text string) string {
+	const mostBytes = 400
+	var escaped strings.Builder
+	for _, r := range mdtext.Shorten(mdtext.OneLine(text), mostBytes) {
+		if strings.ContainsRune("\\`*_[]<&~$", r) {
+			escaped.WriteByte('\\')
+		} else if unicode.IsControl(r) || r == '\u2028' || r == '\u2029' {
+			r = ' '
+		}
+		escaped.WriteRune(r)
+	}
+	if line := escaped.String(); !strings.HasPrefix(line, `\`) {
+		return mdtext.EscapeLine(line)
+	}
+	return escaped.String()
+}

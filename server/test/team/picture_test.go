@@ -1,0 +1,163 @@
+package team
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ticklist/server/test/harness"
+	"ticklist/shared"
+)
+
+func wantRows(t *testing.T, rows []shared.StatusTask, want ...string) {
+	t.Helper()
+	var got []string
+	for _, row := range rows {
+		got = append(got, strings.TrimSpace(fmt.Sprint(row.Title, ", ", row.Branch, " ", row.Holder)))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the rows are %q, want %q", got, want)
+	}
+}
+
+func TestStatus(t *testing.T) {
+	main := newRepo(t, plan+"- [ ] Pay rent due:2001-01-01\n- [ ] Ship\n")
+	fix := main.worktree("fix")
+	fix.run("done", "login")
+	fix.run("add", "Found a leak")
+	fix.next("leak", "--owner", "ann")
+	main.next("--owner", "bob", "--finish", "logo", "--status", "waiting", "--note", "Which blue?")
+	status := main.status()
+	wantRows(t, status.Waiting, "Update logo, main bob")
+	wantRows(t, status.Doing, "Write docs, main bob", "Found a leak, fix ann")
+	wantRows(t, status.Unmerged, "Fix login, fix")
+	wantRows(t, status.Overdue, "Pay rent due:2001-01-01, main")
+	wantRows(t, status.Next, "Pay rent due:2001-01-01, main", "Ship, main")
+	if !status.Doing[1].Foreign || status.Doing[0].Quiet || status.Doing[1].Quiet {
+		t.Errorf("in progress are %+v", status.Doing)
+	}
+}
+
+func TestAQuietClaimIsFreedByItsCommand(t *testing.T) {
+	longAgo := time.Now().Add(-2 * day)
+	for name, leave := range map[string]func(main, fix checkout){
+		"uncommitted":   func(_, fix checkout) { harness.Check(fix.t, os.Chtimes(fix.path(), longAgo, longAgo)) },
+		"committed":     func(_, fix checkout) { fix.ago(2 * day).commit() },
+		"merged":        func(main, fix checkout) { fix.ago(2 * day).commit(); main.git("merge", "fix"); main.commit() },
+		"worktree gone": func(main, fix checkout) { fix.ago(2 * day).commit(); main.git("worktree", "remove", fix.dir) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			main := newRepo(t, plan)
+			fix := main.worktree("fix")
+			fix.next("--owner", "ann")
+			leave(main, fix)
+			claim := main.status().Doing[0]
+			if since, _ := time.Parse(time.RFC3339, claim.Since); !claim.Quiet || since.Sub(longAgo).Abs() > time.Hour {
+				t.Fatalf("the claim is %+v", claim)
+			}
+			wantWords(t, main.run("status"), "2d", "quiet", claim.Free[0]+" "+claim.Free[1])
+			map[string]func(...string) string{"git": main.git, "ticklist": main.run}[claim.Free[0]](claim.Free[1:]...)
+			main.wantClaim("Fix login", "--owner", "bob")
+		})
+	}
+}
+
+func TestAnOldClaimWithNewCommitsIsNotQuiet(t *testing.T) {
+	main := newRepo(t, plan)
+	fix := main.worktree("fix")
+	fix.next()
+	fix.ago(2 * day).commit()
+	fix.commit()
+	if claim := main.status().Doing[0]; claim.Quiet {
+		t.Errorf("the claim is %+v", claim)
+	}
+}
+
+func TestWatchFollowsWorktreesAndRefs(t *testing.T) {
+	main := newRepo(t, plan)
+	watch := main.command("status", "--watch", "--json")
+	stdout, err := watch.StdoutPipe()
+	harness.Check(t, err)
+	harness.Check(t, watch.Start())
+	defer watch.Wait()         //nolint:errcheck // it is killed
+	defer watch.Process.Kill() //nolint:errcheck // it may have ended
+	defer time.AfterFunc(harness.Timeout, func() { _ = watch.Process.Kill() }).Stop()
+	pictures := json.NewDecoder(stdout)
+	await := func(doing, ready int) {
+		t.Helper()
+		for status := (shared.StatusOutput{Ready: -1}); len(status.Doing) != doing || status.Ready != ready; {
+			harness.Check(t, pictures.Decode(&status))
+		}
+	}
+	await(0, 3)
+	fix := main.worktree("fix")
+	fix.next()
+	await(1, 2)
+	fix.commit()
+	main.git("worktree", "remove", fix.dir)
+	main.run("add", "Ship")
+	await(1, 3)
+	main.git("branch", "-D", "fix")
+	await(0, 4)
+}
+
+func wantReported(t *testing.T, tasks []shared.ReportTask, want ...string) {
+	t.Helper()
+	var got []string
+	for _, task := range tasks {
+		got = append(got, strings.Join(strings.Fields(fmt.Sprintf("%s, %s %s %.7s", task.Title, task.Who, task.Branch, task.Commit)), " "))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("reported are %q, want %q", got, want)
+	}
+}
+
+func TestReport(t *testing.T) {
+	main := newRepo(t, plan+"- [ ] Old job\n- [ ] Port to Perl\n- [ ] Clear me\n")
+	main.ago(9*day).git("commit", "--amend", "--reset-author", "--no-edit")
+	main.edit("[ ] Old", "[x] Old")
+	main.ago(5 * day).commit()
+	main.git("tag", "v1")
+	commit := func(c checkout) string {
+		c.ago(2 * day).commit()
+		return c.git("rev-parse", "HEAD")[:7]
+	}
+	main.edit("[ ] Fix login", "[x] Fix login")
+	main.edit("[ ] Clear me", "[x] Clear me")
+	login := commit(main)
+	main.run("remove", "Clear me")
+	main.run("add", "Ship")
+	ship := commit(main)
+	fix := main.worktree("fix")
+	fix.wantClaim("Update logo", "--finish", "docs", "--owner", "ann")
+	docs := commit(fix)
+	main.edit("[ ] Port to Perl", "[x] ~~Port to Perl~~")
+
+	for _, since := range []string{"3d", "v1", time.Now().Add(-4 * day).Format(time.DateOnly)} {
+		report := decode[shared.ReportOutput](main, "report", "--since", since)
+		wantReported(t, report.Finished, "Fix login, Kim "+login, "Clear me, Kim "+login, "Write docs, Kim fix "+docs)
+		wantReported(t, report.Dropped, "Port to Perl,")
+		wantReported(t, report.Added, "Ship, Kim "+ship)
+		wantReported(t, report.Doing, "Update logo, ann fix "+docs)
+	}
+	wantReported(t, decode[shared.ReportOutput](main, "report", "--since", "1d").Finished)
+	main.refuses("3d", "report", "--since", "nonsense")
+	wantWords(t, harness.Connect(t, main.command("serve")).Must(t, "list-todos", harness.Args{"since": "3d"}), "Write docs", docs)
+}
+
+func TestReportWithoutARepository(t *testing.T) {
+	dir, _ := harness.Project(t, plan+"- [x] Old job\n")
+	c := checkout{t: t, dir: dir, home: t.TempDir()}
+	c.run("done", "login")
+	c.run("add", "Ship")
+	c.run("done", "docs")
+	c.run("undo")
+	report := decode[shared.ReportOutput](c, "report")
+	if report.Source != "journal" || len(report.Finished) != 1 || report.Finished[0].Title != "Fix login" || len(report.Added) != 1 {
+		t.Errorf("the report is %+v", report)
+	}
+}
