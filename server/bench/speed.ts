@@ -9,6 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { compileBinary } from "../../extension/scripts/compile";
 import { main } from "../../extension/scripts/run";
 import { hostTarget } from "../../extension/scripts/targets";
+import { finding } from "./speed-finding";
 import { type Shape, listOf, shapes, taskText } from "./speed-lists";
 import { Rig, medians, timed } from "./speed-rig";
 import type { Server } from "./speed-server";
@@ -123,6 +124,7 @@ main(async () => {
     const binary = await compileBinary(hostTarget(), scratch);
     const rig = (shape: Shape, tasks: number) => new Rig(binary, scratch, listOf(shape, tasks));
     const targets = await measureAll(rig);
+    targets.push(...(await finding(binary, scratch)));
     console.log(`\n${row("Measure", "Ticklist", "Reference", "Ratio", "Target")}`);
     console.log(row("---", "--:", "--:", "--:", "--:"));
     for (const { measure, ours, reference, unit, limit } of targets) {

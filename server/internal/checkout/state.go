@@ -34,6 +34,12 @@ func (c Checkout) Tracks(path string) bool {
 	return bytes.Contains(read(filepath.Join(c.GitDir, "index"), 64<<20), entry)
 }
 
+// Large reports whether git tracks some five thousand files or more, by the size of its index.
+func (c Checkout) Large() bool {
+	info, err := os.Stat(filepath.Join(c.GitDir, "index"))
+	return err == nil && info.Size() > 500_000
+}
+
 // Relative is git's name for a path in the checkout.
 func (c Checkout) Relative(path string) string {
 	relative, _ := filepath.Rel(c.Top, path)

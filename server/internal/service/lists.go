@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -23,15 +24,22 @@ type ListSummary struct {
 
 // Lists gives the lists that exist, the roots' own first, and says what could not be read or searched.
 func (s *Service) Lists() (lists []ListSummary, warnings []string) {
-	found := s.workspace.Search()
+	searched := make(chan workspace.Found)
+	go func() { searched <- s.workspace.Search() }()
+	byPath := map[string]ListSummary{}
+	for _, list := range s.workspace.Foreseen() {
+		byPath[list.Path] = s.summarize(list)
+	}
+	found := <-searched
 	existing := slices.DeleteFunc(found.Lists, func(list workspace.List) bool {
 		_, err := os.Lstat(list.Link)
 		return err != nil
 	})
 	s.cover(existing...)
-	byPath := map[string]ListSummary{}
 	for _, list := range existing {
-		byPath[list.Path] = s.summarize(list)
+		if byPath[list.Path].List != list {
+			byPath[list.Path] = s.summarize(list)
+		}
 	}
 	usual, err := s.workspace.Resolve("")
 	if err != nil {
@@ -59,6 +67,12 @@ func (s *Service) Discover() []workspace.List {
 	lists := s.workspace.Discover()
 	s.cover(lists...)
 	return lists
+}
+
+// Peek is Read for each of many lists: it does not look at the rest of the repository again.
+func (s *Service) Peek(ctx context.Context, list workspace.List) (Snapshot, error) {
+	loaded, err := s.load(ctx, list)
+	return loaded.Snapshot, err
 }
 
 func (s *Service) summarize(list workspace.List) ListSummary {

@@ -74,7 +74,13 @@ func (s *Service) beforeWrite(ctx context.Context, list workspace.List, claims b
 
 // others is what the last look across found, or nil if that was nothing.
 func (s *Service) others(list workspace.List) todo.Others {
-	if latest := s.teamOf(list).latest.Load(); latest != nil {
+	s.mu.Lock()
+	t := s.teams[list.Path] // making one could push out that of a claim under way
+	s.mu.Unlock()
+	if t == nil {
+		return nil
+	}
+	if latest := t.latest.Load(); latest != nil {
 		return latest
 	}
 	return nil

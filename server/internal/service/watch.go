@@ -60,7 +60,7 @@ func (s *Service) cover(lists ...workspace.List) {
 
 func (w *watch) cover(lists ...workspace.List) {
 	// A client could name any number of lists that do not exist.
-	const maxLists = 512
+	const maxLists = 2048
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	known := len(w.lists)

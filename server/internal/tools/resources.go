@@ -88,7 +88,7 @@ func (f *front) listResources(ctx context.Context, caller mcp.Caller) ([]mcp.Res
 	var resources []mcp.Resource
 	for _, list := range f.service.Discover() {
 		entry := mcp.Resource{URI: address{file: list.Name}.String(), Name: list.Name, MIMEType: markdown}
-		snap, err := f.service.Read(ctx, list.Name)
+		snap, err := f.service.Peek(ctx, list)
 		switch {
 		case err != nil:
 			entry.Description = err.Error()

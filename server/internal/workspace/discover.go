@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"ticklist/server/internal/checkout"
 )
@@ -26,11 +25,10 @@ type Found struct {
 
 // Search looks through the roots anew.
 func (w *Workspace) Search() Found {
-	held := w.roots.Load()
-	roots, found, files := *held, Found{Lists: w.Defaults()}, 0
+	roots, found := *w.roots.Load(), Found{Lists: w.Defaults()}
 	for i, r := range roots {
 		own := w.search(roots, r)
-		found.Lists, files = append(found.Lists, own.lists...), files+own.files
+		found.Lists = append(found.Lists, own.lists...)
 		if i == 0 {
 			found.Candidates = own.lists
 		}
@@ -39,7 +37,7 @@ func (w *Workspace) Search() Found {
 		}
 		for inner := own.repositories; len(inner) > 0; inner = inner[1:] {
 			more := w.searchBelow(roots, r, inner[0])
-			found.Lists, files, inner = append(found.Lists, more.lists...), files+more.files, append(inner, more.repositories...)
+			found.Lists, inner = append(found.Lists, more.lists...), append(inner, more.repositories...)
 		}
 	}
 	for _, worktree := range w.worktrees(roots) {
@@ -47,39 +45,12 @@ func (w *Workspace) Search() Found {
 			found.Lists = append(found.Lists, list)
 		}
 	}
-	if found.Lists = distinct(found.Lists); files > manyFiles {
-		w.recent.Store(&discovery{held, slices.Clone(found.Lists), time.Now().Add(5 * time.Minute)})
-	}
+	found.Lists = distinct(found.Lists)
 	return found
 }
 
 // Discover is the lists of a Search.
 func (w *Workspace) Discover() []List { return w.Search().Lists }
-
-// manyFiles is where a search begins to take longer than a change.
-const manyFiles = 5000
-
-// discovery is what one search found, and for how long that will do.
-type discovery struct {
-	roots *[]root
-	lists []List
-	until time.Time
-}
-
-// Recent is Discover's answer of the last ten seconds, for a hint that is not worth a search each
-// time. In a large workspace it is that of the last minutes, so that no reply waits for one.
-func (w *Workspace) Recent() []List {
-	roots, last := w.roots.Load(), w.recent.Load()
-	if last != nil && last.roots == roots && time.Now().Before(last.until) {
-		return slices.Clone(last.lists)
-	}
-	lists := w.Discover()
-	w.recent.CompareAndSwap(last, &discovery{roots, slices.Clone(lists), time.Now().Add(10 * time.Second)})
-	return lists
-}
-
-// Several reports whether more than one list is about.
-func (w *Workspace) Several() bool { return len(w.Recent()) > 1 }
 
 // Candidates returns the lists that could stand in for a default list that does
 // not exist. Among them are those that git tracks and may be replacing just now.
@@ -97,7 +68,6 @@ type findings struct {
 	lists        []List
 	gone         []List   // tracked, and not on disk
 	repositories []string // below the root, each with a final slash
-	files        int      // how many were looked at
 	partial      bool
 }
 
@@ -110,17 +80,25 @@ func (w *Workspace) searchBelow(roots []root, r root, folder string) (found find
 		return found
 	}
 	names, listed := w.gitFiles(filepath.Join(top, folder))
+	var partial bool
 	if !listed {
-		names, found.partial = walk(filepath.Join(top, folder))
+		names, partial = walk(filepath.Join(top, folder))
 	}
-	found.files = len(names)
+	var repositories []string
 	for i, name := range names {
 		names[i] = folder + name
 		// A .git file marks a worktree, which holds copies, or a submodule, which is vendored.
 		if strings.HasSuffix(name, "/") && isOffered(name) && isFolder(filepath.Join(top, names[i], ".git")) {
-			found.repositories = append(found.repositories, names[i])
+			repositories = append(repositories, names[i])
 		}
 	}
+	found = w.listsAmong(roots, r, top, names)
+	found.repositories, found.partial = repositories, partial
+	return found
+}
+
+// listsAmong takes the paths of files below a root, whose real path is top.
+func (w *Workspace) listsAmong(roots []root, r root, top string, names []string) (found findings) {
 	for _, relative := range w.offered(names) {
 		link, target := filepath.Join(r.dir, relative), filepath.Join(top, relative)
 		list := List{Path: target, Link: link, Name: displayName(roots, r, link), Root: r.dir}

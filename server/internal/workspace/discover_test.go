@@ -3,9 +3,9 @@ package workspace
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -80,6 +80,13 @@ var plans = []string{
 	"docs/plans/2026-01-02-cache.md", "docs/stories/1.2.story.md", "tasks/tasks-export.md", "docs/ROADMAP.md", ".ralph/fix_plan.md",
 }
 
+func TestAnInstructionsFileIsAListOnlyByItsOwnName(t *testing.T) {
+	top := disk(t, "p/notes.md", "p/AGENTS.md", "p/CLAUDE.md", "p/.claude/commands/ship.md")
+	wantResolves(t, open(t, top, Config{Roots: []string{"p"}, Lists: []string{"*.md", "CLAUDE.md"}}), top, map[string]string{
+		"notes.md": "p/notes.md", "CLAUDE.md": "p/CLAUDE.md", "AGENTS.md": "!instructions", ".claude/commands/ship.md": "!instructions",
+	})
+}
+
 func TestAPlanIsFoundByItsShortName(t *testing.T) {
 	top, w := project(t, plans...)
 	wantResolves(t, w, top, map[string]string{
@@ -110,18 +117,28 @@ func TestAShortNameReachesAnyRoot(t *testing.T) {
 	wantResolves(t, open(t, top, Config{Roots: []string{"a", "b"}, File: "login"}), top, map[string]string{"": "b/specs/001-login/tasks.md"})
 }
 
-func TestOnlyALargeWorkspaceKeepsASearchForLaterHints(t *testing.T) {
+func TestALargeRepositoryIsNotSearchedForAHint(t *testing.T) {
 	top, w := project(t, "TODO.md")
-	w.Discover()
-	harness.Write(t, filepath.Join(top, "p/PLAN.md"), "")
-	wantNames(t, w.Recent(), "TODO.md", "PLAN.md")
-	for i := range manyFiles {
-		harness.Check(t, os.Link(filepath.Join(top, "p/PLAN.md"), filepath.Join(top, "p", strconv.Itoa(i))))
+	git := gitIn(t, top, "p")
+	git("init")
+	if w.Several() || len(w.Foreseen()) > 0 {
+		t.Error("a small repository has one list, and needs no forecast")
 	}
-	harness.Write(t, filepath.Join(top, "p/BACKLOG.md"), "")
-	w.Discover()
-	harness.Write(t, filepath.Join(top, "p/ROADMAP.md"), "")
-	wantNames(t, w.Recent(), "TODO.md", "BACKLOG.md", "PLAN.md")
+	blob := "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+	var entries strings.Builder
+	for i := range 7000 {
+		fmt.Fprintf(&entries, "100644 %s\tsource/folder/%d.go\n", blob, i)
+	}
+	index := exec.Command("git", "-C", filepath.Join(top, "p"), "update-index", "--index-info")
+	index.Stdin = strings.NewReader(entries.String())
+	harness.Check(t, index.Run())
+	git("add", "TODO.md")
+	if !w.Several() {
+		t.Error("the answer needed a search")
+	}
+	harness.Write(t, filepath.Join(top, "p/PLAN.md"), "")
+	wantNames(t, w.Foreseen(), "TODO.md")
+	wantNames(t, w.Discover(), "TODO.md", "PLAN.md")
 }
 
 func TestWhichPlanABranchNames(t *testing.T) {

@@ -64,14 +64,17 @@ func (w *Workspace) isListName(relative string) bool {
 		return false // as nearly all of a repository is
 	}
 	parts := strings.Split(lower, "/")
-	matches := func(g glob) bool { return g.matches(parts) }
+	// A wide glob does not take in an instructions file.
+	matches := func(g glob) bool {
+		return g.matches(parts) && (!isInstructions(lower) || isInstructions(path.Join(g...)))
+	}
 	switch {
 	case slices.Contains(parts, ".git"):
 		return false
 	case w.config.File != "" && sameName(relative, w.config.File), slices.ContainsFunc(w.chosen, matches):
 		return true // the user's word, which holds in each worktree
 	}
-	return slices.ContainsFunc(usualNames, matches) && path.Base(lower) != "readme.md" && !isInstructions(lower)
+	return slices.ContainsFunc(usualNames, matches) && path.Base(lower) != "readme.md"
 }
 
 func (g glob) matches(parts []string) bool {
