@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ type ListSummary struct {
 	Default  bool
 	Progress view.Progress
 	Err      error // why it cannot be read
+	missing  bool
 }
 
 // Lists gives the lists that exist, the roots' own first, and says what could not be read or searched.
@@ -32,15 +32,14 @@ func (s *Service) Lists() (lists []ListSummary, warnings []string) {
 	}
 	found := <-searched
 	existing := slices.DeleteFunc(found.Lists, func(list workspace.List) bool {
-		_, err := os.Lstat(list.Link)
-		return err != nil
+		l, known := byPath[list.Path]
+		if !known {
+			l = s.summarize(list)
+		}
+		byPath[list.Path] = l
+		return l.missing
 	})
 	s.cover(existing...)
-	for _, list := range existing {
-		if byPath[list.Path].List != list {
-			byPath[list.Path] = s.summarize(list)
-		}
-	}
 	usual, err := s.workspace.Resolve("")
 	if err != nil {
 		warnings = append(warnings, err.Error())
@@ -51,7 +50,7 @@ func (s *Service) Lists() (lists []ListSummary, warnings []string) {
 	}
 	for i, short := range workspace.ShortNames(existing) {
 		l := byPath[existing[i].Path]
-		l.Short, l.Default = short, l.List.Path == usual.Path
+		l.List, l.Short, l.Default = existing[i], short, l.List.Path == usual.Path
 		if lists = append(lists, l); l.Err != nil {
 			warnings = append(warnings, l.Err.Error())
 		}
@@ -75,22 +74,17 @@ func (s *Service) Peek(ctx context.Context, list workspace.List) (Snapshot, erro
 	return loaded.Snapshot, err
 }
 
+// summarize keeps no list in memory: there may be thousands.
 func (s *Service) summarize(list workspace.List) ListSummary {
-	progress, err := s.progressOf(list)
-	return ListSummary{List: list, Progress: progress, Err: err}
-}
-
-// progressOf keeps no list in memory: there may be thousands.
-func (s *Service) progressOf(list workspace.List) (view.Progress, error) {
 	disk, err := store.Read(list.Path, nil)
 	if err != nil {
-		return view.Progress{}, err
+		return ListSummary{List: list, Err: err}
 	}
 	doc, err := parseAfter(s.lastSeen(list), list, nil, disk.Data)
 	if err != nil {
-		return view.Progress{}, err
+		return ListSummary{List: list, Err: err}
 	}
-	return view.ProgressOf(doc), nil
+	return ListSummary{List: list, Progress: view.ProgressOf(doc), missing: !disk.Exists}
 }
 
 // Standing is as in "3 of 7 done".

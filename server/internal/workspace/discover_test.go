@@ -96,6 +96,20 @@ func TestAPlanIsFoundByItsShortName(t *testing.T) {
 	})
 }
 
+func TestANearMissOfAShortNameIsNoNewFile(t *testing.T) {
+	top := disk(t, "p/.git/", "p/specs/001-mcp-server/tasks.md", "p/notes/Kanban.md")
+	for name, want := range map[string]string{"001-mpc-server": "", "mcp": "", "kanban": "notes/Kanban.md", "./mcp": "mcp", "IDEAS": "IDEAS"} {
+		var list List
+		w, err := New(Config{WorkDir: filepath.Join(top, "p"), File: name})
+		if err == nil {
+			list, err = w.Resolve("")
+		}
+		if list.Name != want || want == "" && !strings.Contains(fmt.Sprint(err), "one of: specs/001-mcp-server/tasks.md") {
+			t.Errorf("%s gave %q, %v", name, list.Name, err)
+		}
+	}
+}
+
 func TestAShortNameIsShownOnlyWhereItNamesItsList(t *testing.T) {
 	_, w := project(t, append(plans, "TODO.md", "a/x/tasks.md", "b/X/tasks.md")...)
 	lists := w.Discover()

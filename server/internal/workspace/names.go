@@ -59,10 +59,10 @@ var usualNames = compile(append(ListGlobs(), "*.todo"))
 
 // isListName reports whether a path below a root, with slashes, names a list.
 func (w *Workspace) isListName(relative string) bool {
-	lower := strings.ToLower(relative)
-	if len(w.chosen) == 0 && w.config.File == "" && !strings.HasSuffix(lower, ".md") && !strings.HasSuffix(lower, ".todo") {
+	if ext := path.Ext(relative); len(w.chosen) == 0 && w.config.File == "" && !strings.EqualFold(ext, ".md") && !strings.EqualFold(ext, ".todo") {
 		return false // as nearly all of a repository is
 	}
+	lower := strings.ToLower(relative)
 	parts := strings.Split(lower, "/")
 	// A wide glob does not take in an instructions file.
 	matches := func(g glob) bool {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,9 +24,14 @@ func ShortNames(lists []List) []string {
 		names[i] = list.short()
 		uses[strings.ToLower(names[i])]++
 	}
+	if len(lists) > 0 {
+		entries, _ := os.ReadDir(lists[0].Root)
+		for _, entry := range entries {
+			uses[strings.ToLower(entry.Name())]++ // a path comes before a short name
+		}
+	}
 	for i, name := range names {
-		// A path comes before a short name.
-		if _, err := os.Lstat(filepath.Join(lists[0].Root, name)); err == nil || uses[strings.ToLower(name)] > 1 {
+		if uses[strings.ToLower(name)] > 1 {
 			names[i] = ""
 		}
 	}
@@ -79,13 +83,15 @@ var numbered = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d+(?:\.\d+)*)[-_.](.+)`)
 
 func nameOf(l List) string   { return strings.ToLower(l.short()) }
 func numberOf(l List) string { return numbered.ReplaceAllString(nameOf(l), "$1") }
+func fileOf(l List) string   { return strings.ToLower(stem(l.Link)) }
 func wordsOf(l List) string  { return numbered.ReplaceAllString(nameOf(l), "$2") }
 
 func named(lists []List, name string, key func(List) string) []List {
 	return slices.DeleteFunc(slices.Clone(lists), func(l List) bool { return key(l) != name })
 }
 
-// byShortName finds a plan of the roots by its whole short name, or else by the words or the number in that.
+// byShortName finds a plan of the roots by its whole short name, else by the words or the number
+// in that, else by its file's name. A near miss is an error, lest it become a new file.
 func (w *Workspace) byShortName(roots []root, name string) (_ List, found bool, _ error) {
 	if strings.ContainsAny(name, `/\`) || isMarkdown(name) {
 		return List{}, false, nil
@@ -94,7 +100,7 @@ func (w *Workspace) byShortName(roots []root, name string) (_ List, found bool, 
 	for _, r := range roots {
 		lists = append(lists, w.search(roots, r).lists...)
 	}
-	for _, key := range []func(List) string{nameOf, wordsOf, numberOf} {
+	for _, key := range []func(List) string{nameOf, wordsOf, numberOf, fileOf} {
 		switch matches := named(lists, strings.ToLower(name), key); len(matches) {
 		case 0:
 		case 1:
@@ -102,6 +108,13 @@ func (w *Workspace) byShortName(roots []root, name string) (_ List, found bool, 
 		default:
 			return List{}, true, fmt.Errorf("%d plans are called %q. Name one of: %s", len(matches), name, someNames(matches))
 		}
+	}
+	number := numbered.ReplaceAllString(name, "$1")
+	near := slices.DeleteFunc(lists, func(l List) bool {
+		return numberOf(l) != number && !slices.Contains(strings.Split(wordsOf(l), "-"), strings.ToLower(name))
+	})
+	if len(near) > 0 {
+		return List{}, true, fmt.Errorf("no plan is called %q. Name one of: %s", name, someNames(near))
 	}
 	return List{}, false, nil
 }
