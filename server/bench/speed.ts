@@ -1,5 +1,6 @@
 // How fast and small Ticklist is, through MCP on stdio, beside a general file server and a bare durable write.
 // It reads memory and processor time from /proc, so it needs Linux. Exits 1 past a target.
+// With the argument "team" it measures only worktrees and branches.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -13,6 +14,7 @@ import { finding } from "./speed-finding";
 import { type Shape, listOf, shapes, taskText } from "./speed-lists";
 import { Rig, medians, timed } from "./speed-rig";
 import type { Server } from "./speed-server";
+import { team } from "./speed-team";
 
 type Target = { measure: string; ours: number; reference: number; unit: string; limit: number };
 
@@ -118,13 +120,27 @@ async function measureAll(rig: (shape: Shape, tasks: number) => Rig): Promise<Ta
   return [...targets, await idle(rig("nested", 10_000))];
 }
 
+async function measureTeam(binary: string, scratch: string): Promise<Target[]> {
+  console.log(`\n${row("Branches, with 16 worktrees; in ms", "Warm next", "Lone next", "Cold status")}`);
+  console.log(row("---", "--:", "--:", "--:"));
+  const targets: Target[] = [];
+  for (const branches of [200, 2000]) {
+    const { next, lone, status } = await team(binary, scratch, branches);
+    console.log(row(...[branches, next, lone, status].map(rounded)));
+    if (branches !== 200) continue;
+    targets.push({ measure: "Next in a team against alone, 1,000", ours: next, reference: lone, unit: "ms", limit: 5 });
+  }
+  return targets;
+}
+
 main(async () => {
   const scratch = mkdtempSync(path.join(tmpdir(), "ticklist-speed-"));
   try {
     const binary = await compileBinary(hostTarget(), scratch);
     const rig = (shape: Shape, tasks: number) => new Rig(binary, scratch, listOf(shape, tasks));
-    const targets = await measureAll(rig);
-    targets.push(...(await finding(binary, scratch)));
+    const onlyTeam = process.argv.includes("team");
+    const targets = onlyTeam ? [] : [...(await measureAll(rig)), ...(await finding(binary, scratch))];
+    targets.push(...(await measureTeam(binary, scratch)));
     console.log(`\n${row("Measure", "Ticklist", "Reference", "Ratio", "Target")}`);
     console.log(row("---", "--:", "--:", "--:", "--:"));
     for (const { measure, ours, reference, unit, limit } of targets) {

@@ -29,10 +29,7 @@ func (s *Service) Answer(ctx context.Context, req Request, keyword, answer strin
 	switch {
 	case asked.copy == nil:
 	case asked.copy.Path != "":
-		req.File, index = asked.copy.Path, asked.there
-		if seen, err = sibling(p.Doc, asked.source); err != nil {
-			return Result{}, err
-		}
+		req.File, seen, index = asked.copy.Path, asked.doc, asked.there
 	case asked.here < 0:
 		return Result{}, todo.Refuse("Only branch %.80q has %s. Check it out or merge it, and answer there.", asked.copy.Branch, quoted(asked.task))
 	default:
@@ -41,7 +38,7 @@ func (s *Service) Answer(ctx context.Context, req Request, keyword, answer strin
 	}
 	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
 		was := seen.Task(index)
-		task, kept := match.Tasks(seen, snap.Doc).After(was)
+		task, kept := match.Follow(seen, snap.Doc).After(was)
 		if !kept || !standingOf(task).same(standingOf(was)) || task.Notes() != was.Notes() {
 			return proposal{}, todo.Refuse("%s has just changed in %s. Read its question again.", quoted(was), snap.List.Name)
 		}
@@ -57,11 +54,7 @@ func (p picture) question(keyword string) (item, error) {
 		if it.here >= 0 {
 			return err != nil || it.task != ours
 		}
-		theirs, unread := sibling(p.Doc, it.source)
-		if unread != nil {
-			return true
-		}
-		task, missing := theirs.Find(keyword)
+		task, missing := it.doc.Find(keyword)
 		return missing != nil || task.Index() != it.there
 	})
 	switch {

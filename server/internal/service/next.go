@@ -127,7 +127,7 @@ func (found findings) othersAtWork(doc *todo.Doc, claimed todo.Task, owner strin
 			}
 		}
 	}
-	for _, it := range found.lacking(doc, func(f foreign) bool { return f.state == stateDoing && f.moved() }) {
+	for _, it := range found.lacking(func(f foreign) bool { return f.state == stateDoing && f.moved() }) {
 		add(func() string { return quoted(it.task) }, it.owner, it.copy.Branch)
 	}
 	if count > handoverShown {

@@ -79,11 +79,7 @@ func (p picture) freeing(it item, line repo.Line) []string {
 	case line.Path == "":
 		return []string{"git", "branch", "-D", line.Branch}
 	}
-	theirs, err := sibling(p.Doc, it.source)
-	if err != nil {
-		return nil
-	}
-	return []string{"ticklist", "--file", line.Path, "edit", theirs.Task(it.there).ID(), "--status", "open", "--owner="}
+	return []string{"ticklist", "--file", line.Path, "edit", it.theirs().ID(), "--status", "open", "--owner="}
 }
 
 func wireTime(when time.Time) string {

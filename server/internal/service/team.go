@@ -232,7 +232,7 @@ func holdersOf(change todo.Change) (remarks []string) {
 	if len(change.Edits) == 0 || change.After.Len() > before.Len() {
 		return nil
 	}
-	pairs := sync.OnceValue(func() match.Pairs { return match.Tasks(before, change.After) })
+	pairs := sync.OnceValue(func() match.Partners { return match.Follow(before, change.After) })
 	for _, task := range change.Tasks {
 		was, known := before.Task(task.Index()), true
 		if was != task && (before.Len() != change.After.Len() || was.Words() != task.Words()) { // a removed task is the one that it was

@@ -49,16 +49,19 @@ func (s standing) progress() int {
 	return slices.Index([]string{stateOpen, stateDoing, stateWaiting, stateDropped, stateDone}, s.state)
 }
 
-// change is what one version did to a task of an earlier one. It keeps no Doc alive.
+// change is what one version did to a task of an earlier one.
 type change struct {
 	standing
 	was               standing
 	words             string
-	notes, note       string // all its notes, and the last
-	gained            string // the lines that its notes have gained
-	source            []byte // of the later version
-	base, there, here int    // its index in the earlier version, the later and ours, or -1
+	notes, note       string    // all its notes, and the last
+	gained            string    // the lines that its notes have gained
+	doc               *todo.Doc // the later version
+	base, there, here int       // its index in the earlier version, the later and ours, or -1
 }
+
+// theirs is the task in the later version, which must have it.
+func (c change) theirs() todo.Task { return c.doc.Task(c.there) }
 
 // moved reports whether the task was started, closed, reopened or assigned, or has a new question.
 func (c change) moved() bool {
@@ -71,13 +74,13 @@ func (c change) moved() bool {
 // changesBetween gives the tasks that were added, removed while open, moved on or annotated.
 func changesBetween(before, after *todo.Doc) []change {
 	var changes []change
-	pairs := match.Tasks(before, after)
+	pairs := match.Follow(before, after)
 	for now := range after.Tasks() {
 		was, existed := pairs.Before(now)
 		if existed && was.Status() == now.Status() && bytes.Equal(linesOf(before, was), linesOf(after, now)) {
 			continue
 		}
-		c := change{standing: standingOf(now), words: now.Words(), notes: now.Notes(), note: now.LastNote(), source: after.Source(), base: -1, there: now.Index(), here: -1}
+		c := change{standing: standingOf(now), words: now.Words(), notes: now.Notes(), note: now.LastNote(), doc: after, base: -1, there: now.Index(), here: -1}
 		known := ""
 		if existed {
 			c.was, c.base, known = standingOf(was), was.Index(), was.Notes()
@@ -157,7 +160,7 @@ func (t *team) compare(sight *repo.Sight, doc *todo.Doc) {
 // carryTo follows our own change with one match, where matching each copy afresh would take hundreds.
 // It forgets a difference whose task it loses, or which could now find one.
 func (t *team) carryTo(doc *todo.Doc) {
-	pairs := match.Tasks(t.onto, doc)
+	pairs := match.Follow(t.onto, doc)
 	reshaped := t.onto.Len() != doc.Len()
 	for i := 0; i < doc.Len() && !reshaped; i++ {
 		now := doc.Task(i)
@@ -185,7 +188,7 @@ func (t *team) carryTo(doc *todo.Doc) {
 // baseVersion is a merge base's list, which many copies may share.
 type baseVersion struct {
 	doc    *todo.Doc
-	toOurs match.Pairs
+	toOurs match.Partners
 	err    error
 }
 
@@ -194,7 +197,7 @@ func readBase(ours *todo.Doc, version *repo.Version) *baseVersion {
 	if err != nil {
 		return &baseVersion{err: err}
 	}
-	return &baseVersion{doc: doc, toOurs: match.Tasks(doc, ours)}
+	return &baseVersion{doc: doc, toOurs: match.Follow(doc, ours)}
 }
 
 func (b *baseVersion) differenceOf(other repo.Copy, ours *todo.Doc) *difference {
@@ -207,7 +210,7 @@ func (b *baseVersion) differenceOf(other repo.Copy, ours *todo.Doc) *difference 
 		versions, _ = sidesOf(b.doc, other.Committed.Data) // what it has committed still holds, if that can be read
 	}
 	for _, theirs := range versions {
-		var direct *match.Pairs
+		var direct match.Partners
 		for _, c := range changesBetween(b.doc, theirs) {
 			here, ok := todo.Task{}, false
 			if c.base >= 0 {
@@ -216,7 +219,7 @@ func (b *baseVersion) differenceOf(other repo.Copy, ours *todo.Doc) *difference 
 			// Both sides may have added it, or changed it alike.
 			if !ok && c.there >= 0 {
 				if direct == nil {
-					direct = new(match.Tasks(theirs, ours))
+					direct = match.Follow(theirs, ours)
 				}
 				if here, ok = direct.After(theirs.Task(c.there)); ok && c.base >= 0 {
 					_, inherited := b.toOurs.Before(here)

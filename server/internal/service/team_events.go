@@ -34,9 +34,9 @@ func events(commits iter.Seq[repo.Commit], onto *todo.Doc) iter.Seq[event] {
 				continue
 			}
 			before = earlier
-			var pairs *match.Pairs
+			var pairs match.Partners
 			if !bytes.Equal(after.Source(), onto.Source()) {
-				pairs = new(match.Tasks(after, onto))
+				pairs = match.Follow(after, onto)
 			}
 			for _, c := range changesBetween(before, after) {
 				if c.here = c.there; c.there < 0 {

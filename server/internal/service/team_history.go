@@ -110,7 +110,7 @@ func (t *team) wasMerged(f foreign, commits []repo.Commit, head string, doc *tod
 		if f.there < 0 {
 			return true
 		}
-		origin := t.originsOf([]inquiry{inquiryAbout(f, head)}, head, doc)[0]
+		origin := t.originsOf([]inquiry{inquiryAbout(f, head)}, head)[0]
 		return origin.ID != "" && !origin.Authored.After(e.commit.Recorded)
 	}
 	return false

@@ -14,43 +14,50 @@ import (
 type inquiry struct {
 	line    repo.Line
 	commits repo.Range
-	source  []byte
+	doc     *todo.Doc
 	index   int
 }
 
 func inquiryAbout(f foreign, head string) inquiry {
-	return inquiry{f.copy.Line, repo.Range{Tip: f.copy.Tip, Not: []string{head}}, f.source, f.there}
+	return inquiry{f.copy.Line, repo.Range{Tip: f.copy.Tip, Not: []string{head}}, f.doc, f.there}
+}
+
+// versionKey names the list on one line of work.
+type versionKey struct {
+	tip, path string
+	doc       *todo.Doc
 }
 
 type originKey struct {
-	tip, path string
-	source    *byte
-	index     int
+	versionKey
+	index int
 }
 
-func (q inquiry) key() originKey { return originKey{q.line.Tip, q.line.Path, &q.source[0], q.index} }
+func (q inquiry) key() originKey {
+	return originKey{versionKey{q.line.Tip, q.line.Path, q.doc}, q.index}
+}
 
 // originsOf answers inquiries with the commit that did it. For what is not committed that has
 // no ID, and is dated by the journal or the file.
-func (t *team) originsOf(inquiries []inquiry, head string, doc *todo.Doc) []repo.Commit {
+func (t *team) originsOf(inquiries []inquiry, head string) []repo.Commit {
 	known := t.pastAt(head).origins
 	var ranges []repo.Range
 	var groups [][]inquiry // those about one version
+	groupOf := map[versionKey]int{}
 	for _, q := range inquiries {
 		if _, answered := known[q.key()]; answered {
 			continue
 		}
-		at := slices.IndexFunc(groups, func(group []inquiry) bool {
-			return &group[0].source[0] == &q.source[0] && group[0].line.Tip == q.line.Tip && group[0].line.Path == q.line.Path
-		})
-		if at < 0 {
+		at, grouped := groupOf[q.key().versionKey]
+		if !grouped {
 			at, groups, ranges = len(groups), append(groups, nil), append(ranges, q.commits)
+			groupOf[q.key().versionKey] = at
 		}
 		groups[at] = append(groups[at], q)
 	}
 	if len(groups) > 0 {
 		for i, commits := range t.history(ranges...) {
-			trace(groups[i], commits, doc, known)
+			trace(groups[i], commits, known)
 		}
 	}
 	origins := make([]repo.Commit, len(inquiries))
@@ -61,7 +68,7 @@ func (t *team) originsOf(inquiries []inquiry, head string, doc *todo.Doc) []repo
 }
 
 // trace finds the origins of tasks of one version.
-func trace(inquiries []inquiry, commits []repo.Commit, doc *todo.Doc, known map[originKey]repo.Commit) {
+func trace(inquiries []inquiry, commits []repo.Commit, known map[originKey]repo.Commit) {
 	line, open := inquiries[0].line, map[int]inquiry{}
 	// What no commit in reach explains is at least as old as the oldest.
 	oldest := repo.Commit{Authored: line.TipTime}
@@ -71,10 +78,7 @@ func trace(inquiries []inquiry, commits []repo.Commit, doc *todo.Doc, known map[
 	for _, q := range inquiries {
 		open[q.index], known[q.key()] = q, oldest
 	}
-	theirs, err := sibling(doc, inquiries[0].source)
-	if err != nil {
-		return
-	}
+	theirs := inquiries[0].doc
 	if line.Path != "" && !bytes.Equal(theirs.Source(), line.Committed.Data) {
 		saved := repo.Commit{Authored: line.Modified, Before: line.Committed, After: &repo.Version{Data: theirs.Source()}}
 		commits = slices.Insert(commits, 0, saved)

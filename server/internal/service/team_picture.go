@@ -67,7 +67,7 @@ func (p picture) items() []item {
 			if task.Status() == todo.Done || task.Aside() {
 				continue
 			}
-			f.change = change{standing: standingOf(task), source: p.Doc.Source(), there: task.Index(), here: task.Index()}
+			f.change = change{standing: standingOf(task), doc: p.Doc, there: task.Index(), here: task.Index()}
 			if f.state != stateOpen || f.owner != "" {
 				f.note = task.LastNote()
 			}
@@ -76,18 +76,18 @@ func (p picture) items() []item {
 			items = append(items, item{task: task, foreign: f})
 		}
 	}
-	items = append(items, p.lacking(p.Doc, func(f foreign) bool { return f.moved() && (f.state != stateOpen || f.owner != "" && f.note != "") })...)
+	items = append(items, p.lacking(func(f foreign) bool { return f.moved() && (f.state != stateOpen || f.owner != "" && f.note != "") })...)
 	p.date(items)
 	return items
 }
 
 // lacking gives the tasks that only other copies have. Branches that share one count once.
-func (found findings) lacking(ours *todo.Doc, wanted func(foreign) bool) (items []item) {
+func (found findings) lacking(wanted func(foreign) bool) (items []item) {
 	type identity struct {
 		words string
 		nth   int
 	}
-	at, docs := map[identity]int{}, map[*byte]*todo.Doc{}
+	at := map[identity]int{}
 	var last *repo.Copy
 	seen := map[string]int{}
 	for _, f := range found.all {
@@ -102,10 +102,7 @@ func (found findings) lacking(ours *todo.Doc, wanted func(foreign) bool) (items 
 		if !wanted(f) {
 			continue
 		}
-		if docs[&f.source[0]] == nil {
-			docs[&f.source[0]], _ = sibling(ours, f.source) // it has been read before
-		}
-		it, id := item{task: docs[&f.source[0]].Task(f.there), foreign: f}, identity{f.words, seen[f.words]}
+		it, id := item{task: f.theirs(), foreign: f}, identity{f.words, seen[f.words]}
 		if i, known := at[id]; !known {
 			at[id], items = len(items), append(items, it)
 		} else if f.progress() > items[i].progress() {
@@ -120,7 +117,7 @@ func (p picture) date(items []item) {
 	inquiries := map[int]inquiry{}
 	for i, it := range items {
 		if it.copy == nil {
-			inquiries[i] = inquiry{p.here, repo.Range{Tip: p.here.Tip, Limit: ownCommits}, it.source, it.there}
+			inquiries[i] = inquiry{p.here, repo.Range{Tip: p.here.Tip, Limit: ownCommits}, it.doc, it.there}
 		} else if it.there >= 0 {
 			inquiries[i] = inquiryAbout(it.foreign, p.head)
 		}
@@ -132,7 +129,7 @@ func (p picture) date(items []item) {
 	}
 	p.team.mu.Lock()
 	defer p.team.mu.Unlock()
-	for n, origin := range p.team.originsOf(inOrder, p.head, p.Doc) {
+	for n, origin := range p.team.originsOf(inOrder, p.head) {
 		items[asked[n]].origin = origin
 	}
 }
