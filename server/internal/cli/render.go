@@ -112,6 +112,9 @@ func (p *printer) details(doc *todo.Doc, task todo.Task) {
 		p.line(span{bold, path})
 	}
 	p.tree("", task)
+	if _, held := task.Elsewhere(); held && task.Status() != todo.Doing {
+		p.lines("", task.HeldBy())
+	}
 	for _, blocker := range task.Blockers() {
 		if blocker.Task == (todo.Task{}) {
 			p.lines("", "Waits for "+blocker.String()+".")

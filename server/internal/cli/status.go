@@ -8,15 +8,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
-
-// rowsShown of each group keep the picture on one screen.
-const rowsShown = 8
 
 func newStatusCommand(app *app) *cobra.Command {
 	var watch bool
@@ -98,13 +96,14 @@ func printStatus(out *printer, status shared.StatusOutput) {
 		name += " on " + status.Branch
 	}
 	out.line(span{bold, name}, span{plain, fmt.Sprintf(": %d of %d done", status.Done, status.Total)})
+	shown := rowsThatFit(status, out.height())
 	group := func(title string, rows []shared.StatusTask, total int, print func(shared.StatusTask)) {
 		if total == 0 {
 			return
 		}
 		out.line()
 		out.line(span{bold, title})
-		rows = rows[:min(len(rows), rowsShown)]
+		rows = rows[:min(len(rows), shown)]
 		for _, row := range rows {
 			print(row)
 		}
@@ -130,18 +129,56 @@ func printStatus(out *printer, status shared.StatusOutput) {
 		}
 		out.row(row, remarks...)
 	})
-	group("Overdue", status.Overdue, len(status.Overdue), func(row shared.StatusTask) { out.row(row, "due "+row.Due) })
-	group("Next", status.Next, status.Ready, func(row shared.StatusTask) {
-		if row.Owner == "" {
+	group("Overdue", status.Overdue, len(status.Overdue), func(row shared.StatusTask) {
+		if strings.Contains(mdtext.Excerpt(row.Title), row.Due) {
 			out.row(row)
 		} else {
-			out.row(row, "for @"+row.Owner)
+			out.row(row, "due "+row.Due)
+		}
+	})
+	group("Next", status.Next, status.Ready, func(row shared.StatusTask) {
+		if row.Holder == "" {
+			out.row(row)
+		} else {
+			out.row(row, "for @"+row.Holder)
 		}
 	})
 	for _, warning := range status.Warnings {
 		out.line()
 		out.line(span{yellow, warning})
 	}
+}
+
+// height is the terminal's, or that of a tall one.
+func (p *printer) height() int {
+	if _, height, err := term.GetSize(int(p.file.Fd())); err == nil && height > 0 {
+		return height
+	}
+	return 50
+}
+
+// rowsThatFit is how many of each group keep the picture on one screen.
+func rowsThatFit(status shared.StatusOutput, height int) int {
+	const least = 3
+	groups := [][]shared.StatusTask{status.Waiting, quietFirst(status.Doing), status.Unmerged, status.Overdue, status.Next}
+	used := 2 + 2*len(status.Warnings)
+	for row := range height {
+		for i, rows := range groups {
+			if row >= len(rows) {
+				continue
+			}
+			if used++; i == 0 || rows[row].Quiet {
+				used++
+			}
+			if row == 0 { // a gap, the title, and how many more there are
+				used += 3
+			}
+		}
+		if used > height {
+			return max(row, least)
+		}
+	}
+	return height
 }
 
 func quietFirst(rows []shared.StatusTask) []shared.StatusTask {

@@ -2,12 +2,15 @@ package service
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"ticklist/server/internal/match"
 	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/repo"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/workspace"
 )
 
 // Answer adds a note to a task that is waiting, and opens it for its owner. It writes in the
@@ -24,19 +27,22 @@ func (s *Service) Answer(ctx context.Context, req Request, keyword, answer strin
 	if err != nil {
 		return Result{}, err
 	}
-	seen, index := p.Doc, asked.here
+	list, seen, index := p.List, p.Doc, asked.here
 	revision := todo.Revision{Status: todo.Open.String(), Note: answer}
 	switch {
 	case asked.copy == nil:
 	case asked.copy.Path != "":
-		req.File, seen, index = asked.copy.Path, asked.doc, asked.there
+		seen, index = asked.doc, asked.there
+		if list, err = listOf(asked.copy); err != nil {
+			return Result{}, err
+		}
 	case asked.here < 0:
 		return Result{}, todo.Refuse("Only branch %.80q has %s. Check it out or merge it, and answer there.", asked.copy.Branch, quoted(asked.task))
 	default:
 		revision.Owner = &asked.owner
 		revision.Note = strings.Join(append(unknownLines(asked.notes, asked.task.Notes()), answer), "\n")
 	}
-	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+	return s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
 		was := seen.Task(index)
 		task, kept := match.Follow(seen, snap.Doc).After(was)
 		if !kept || !standingOf(task).same(standingOf(was)) || task.Notes() != was.Notes() {
@@ -44,6 +50,16 @@ func (s *Service) Answer(ctx context.Context, req Request, keyword, answer strin
 		}
 		return propose("Answered")(snap.Doc.Revise(task, revision))
 	})
+}
+
+// listOf is our list in another worktree. What a branch has made a link there could lead anywhere.
+func listOf(other *repo.Copy) (workspace.List, error) {
+	top, _ := filepath.EvalSymlinks(other.Worktree) // the file's own path then fails too
+	path, err := filepath.EvalSymlinks(other.Path)
+	if err == nil && path != filepath.Join(top, strings.TrimPrefix(other.Path, other.Worktree)) {
+		err = todo.Refuse("%s lies behind a link. Answer in that worktree.", other.Path)
+	}
+	return workspace.List{Path: path, Link: other.Path, Name: other.Path, Root: other.Worktree}, err
 }
 
 // question finds the waiting task that a keyword names, in our list or else among those that only others have.

@@ -54,7 +54,7 @@ func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest)
 	next.Warnings = append(next.Warnings, found.unseen...)
 	if next.Claimed != nil {
 		next.Handover = found.handover(next.Doc, *next.Claimed, asked.Owner)
-	} else if ahead := found.onlyOnMain(next.Doc); ahead != "" {
+	} else if ahead := strings.TrimSpace(found.onlyOnMain(next.Doc) + " " + found.givenBack(next.Doc)); ahead != "" {
 		next.Idle = strings.Replace(next.Idle, "All done.", "Nothing is left on this branch.", 1) + " " + ahead
 	}
 	return next, nil
@@ -114,7 +114,7 @@ func (found findings) othersAtWork(doc *todo.Doc, claimed todo.Task, owner strin
 		if task.Status() != todo.Doing || task == claimed || owner != "" && task.IsFor(owner) {
 			continue
 		}
-		if _, further := found.holds[task.Index()]; !further {
+		if found.holds[task.Index()].copy == nil && found.freed[task.Index()].copy == nil {
 			add(func() string { return quoted(task) }, task.Holder(), "")
 		}
 	}
@@ -156,4 +156,13 @@ func (found findings) onlyOnMain(doc *todo.Doc) string {
 		how = "commit its list, and merge it"
 	}
 	return fmt.Sprintf("The main checkout's branch %.80q has %s that this one lacks: %s.", branch, tasks, how)
+}
+
+// givenBack tells of a claim in this list that its holder has given up on another branch.
+func (found findings) givenBack(doc *todo.Doc) string {
+	if len(found.freed) == 0 {
+		return ""
+	}
+	f := found.freed[slices.Min(slices.Collect(maps.Keys(found.freed)))]
+	return fmt.Sprintf("Branch %.80q has given back %s: merge it to free that here.", f.copy.Branch, quoted(doc.Task(f.here)))
 }

@@ -1,11 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"ticklist/server/internal/repo"
+	"ticklist/server/internal/todo"
 	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
@@ -30,16 +32,21 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 	for _, it := range p.items() {
 		*groups[it.state] = append(*groups[it.state], p.row(it))
 	}
+	plainRow := func(task todo.Task) shared.StatusTask {
+		there, _ := task.Elsewhere()
+		holder := standing{owner: cmp.Or(there.Owner, task.Holder())}
+		return p.row(item{task: task, foreign: foreign{change: change{standing: holder, note: task.LastNote()}}})
+	}
 	for task := range p.Doc.Tasks() {
-		row := func() shared.StatusTask {
-			return p.row(item{task: task, foreign: foreign{change: change{standing: standingOf(task), note: task.LastNote()}}})
-		}
 		if task.Overdue() && !p.holds[task.Index()].closed() {
-			status.Overdue = append(status.Overdue, row())
+			status.Overdue = append(status.Overdue, plainRow(task))
 		}
-		if view.StateOf(task).Name == stateOpen {
+	}
+	inOrder, _ := p.Doc.Candidates("") // only a section's name can be wrong
+	for task := range inOrder {
+		if view.StateOf(task).Name == view.Ready {
 			if status.Ready++; status.Ready <= nextShown {
-				status.Next = append(status.Next, row())
+				status.Next = append(status.Next, plainRow(task))
 			}
 		}
 	}

@@ -125,6 +125,7 @@ type findings struct {
 	head    string
 	holds   map[int]foreign // by our task's index, the furthest that any copy has taken it
 	answers map[int]foreign // by our task's index, where the question that it waits with is answered
+	freed   map[int]foreign // by our task's index, where the claim that it has here is given back
 	all     []foreign
 	unseen  []string
 }
@@ -146,7 +147,7 @@ func (l *look) across(doc *todo.Doc) findings {
 }
 
 func (t *team) find(sight *repo.Sight, doc *todo.Doc) findings {
-	found := findings{head: sight.Head, holds: map[int]foreign{}, answers: map[int]foreign{}}
+	found := findings{head: sight.Head, holds: map[int]foreign{}, answers: map[int]foreign{}, freed: map[int]foreign{}}
 	if sight.Unseen != "" {
 		found.unseen = []string{sight.Unseen}
 	}
@@ -169,6 +170,8 @@ func (t *team) find(sight *repo.Sight, doc *todo.Doc) findings {
 				candidates = append(candidates, f)
 			case doc.Task(f.here).Waiting() && f.answers(doc.Task(f.here).Notes()):
 				found.answers[f.here] = f
+			case f.standing == standing{state: stateOpen} && f.was.state == stateDoing && f.was.same(standingOf(doc.Task(f.here))):
+				found.freed[f.here] = f
 			}
 		}
 	}
@@ -177,6 +180,7 @@ func (t *team) find(sight *repo.Sight, doc *todo.Doc) findings {
 			found.holds[f.here] = f
 		}
 		delete(found.answers, f.here)
+		delete(found.freed, f.here)
 	}
 	found.unseen = slices.Compact(found.unseen)
 	return found

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/service"
@@ -79,7 +80,7 @@ func unfinishedParts(task todo.Task) string {
 	if len(left) == 0 || task.Status() != todo.Done {
 		return ""
 	}
-	return lines("It has "+counted(len(left), "subtask")+" not done:", taskLines(left[:min(len(left), shown)]))
+	return lines("It has "+counted(len(left), "subtask")+" not done:", "  "+strings.ReplaceAll(taskLines(left[:min(len(left), shown)]), "\n", "\n  "))
 }
 
 func (f *front) update(ctx context.Context, caller mcp.Caller, args updateArguments) (mcp.Result, error) {

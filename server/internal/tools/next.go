@@ -3,6 +3,8 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/mdtext"
@@ -17,22 +19,80 @@ func (f *front) next(ctx context.Context, caller mcp.Caller, args nextArguments)
 	if err != nil {
 		return mcp.Result{}, err
 	}
-	var what []string
+	var before, after []string
 	if result.Finished != nil {
-		what = append(what, taskLine(*result.Finished), unfinishedParts(*result.Finished))
+		before = append(before, taskLine(*result.Finished), unfinishedParts(*result.Finished))
+	}
+	if result.Claimed == nil {
+		idle := clip(result.Idle, maxReplyBytes/2)
+		if args.Section != "" {
+			idle = fmt.Sprintf("In %q: %s", mdtext.Excerpt(args.Section), idle)
+		}
+		return f.changed(result.Result, append(before, idle)...), nil
 	}
 	if result.Resumed {
-		what = append(what, "You had already claimed:")
+		before = append(before, "You had already claimed:")
 	}
-	if result.Claimed != nil {
-		what = append(what, briefing(*result.Claimed))
-		for _, sentence := range result.Handover {
-			what = append(what, oneLine(sentence))
+	for _, sentence := range result.Handover {
+		after = append(after, oneLine(sentence))
+	}
+	reply := func(claimed string) mcp.Result {
+		return f.changed(result.Result, lines(before...), claimed, within(lines(after...), maxReplyBytes/4))
+	}
+	return reply(briefing(*result.Claimed, maxReplyBytes-len(reply("").Text)-1)), nil
+}
+
+// briefing is what somebody needs to start on a task, in about so many bytes. Its own notes count for most.
+func briefing(task todo.Task, room int) string {
+	const cut = "That is cut; list-todos with its id as keyword gives the rest."
+	head, under := lineWith(task, clip(task.Text(), 2*maxTextBytes)), ""
+	if parents := parentTitles(task); parents != "" {
+		under = "Part of " + parents
+	}
+	notes, around := quoted(task.Notes()), surroundings(task)
+	if whole := lines(head, notes, under, around); len(whole) <= room && len(task.Text()) <= 2*maxTextBytes {
+		return whole
+	}
+	// An answer, or why it was given back, stands at the end.
+	last := "…\n" + quoted(clip(task.LastNote(), maxTextBytes))
+	room -= len(lines(head, under, cut, last)) + len("\n\n")
+	shown := within(notes, room-min(len(around), room/3))
+	if shown == notes {
+		last = ""
+	}
+	return lines(head, shown, last, under, within(around, room-len(shown)), cut)
+}
+
+// surroundings are the subtasks that are left.
+func surroundings(task todo.Task) string {
+	var parts []string
+	for _, subtask := range subtree(task)[1:] {
+		if subtask.Status() != todo.Done {
+			parts = append(parts, row{isTask: true, task: subtask, depth: subtask.Depth() - task.Depth()}.String())
 		}
 	}
-	idle := oneLine(result.Idle)
-	if idle != "" && args.Section != "" {
-		idle = fmt.Sprintf("In %q: %s", mdtext.Excerpt(args.Section), idle)
+	return lines(parts...)
+}
+
+// within is the start of a text in at most limit bytes, in whole lines unless that loses much.
+func within(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
-	return f.changed(result.Result, append(what, idle)...), nil
+	text = prefix(text, max(limit, 0))
+	if end := strings.LastIndexByte(text, '\n'); end > len(text)/2 {
+		return text[:end]
+	}
+	return text
+}
+
+// parentTitles names the nearest tasks around task, outermost first.
+func parentTitles(task todo.Task) string {
+	const shown = 4
+	var titles []string
+	for parent, ok := task.Parent(); ok && len(titles) < shown; parent, ok = parent.Parent() {
+		titles = append(titles, `"`+clip(parent.Title(), maxTextBytes)+`"`)
+	}
+	slices.Reverse(titles)
+	return strings.Join(titles, todo.PathSeparator)
 }

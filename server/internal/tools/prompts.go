@@ -71,7 +71,7 @@ func (f *front) nextPrompt(ctx context.Context, _ mcp.Caller, given map[string]s
 		return "", explain(err, "")
 	}
 	return fmt.Sprintf("Work on this task of my to-do list. Claim it first: call update-todo with keyword %q and status doing. %s\n\n%s",
-		task.ID(), then, asData(briefing(task))), nil
+		task.ID(), then, asData(briefing(task, maxReplyBytes/2))), nil
 }
 
 func asData(text string) string {

@@ -3,7 +3,6 @@ package tools
 import (
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"strings"
 
 	"ticklist/server/internal/mcp"
@@ -13,9 +12,8 @@ import (
 
 const (
 	// partBytes leaves room in a reply for the file's name, a notice and the cursor.
-	partBytes     = maxReplyBytes - 900
-	briefingBytes = 3000
-	maxBlockers   = 8
+	partBytes   = maxReplyBytes - 900
+	maxBlockers = 8
 )
 
 // show gives one task in full, in parts where it is long. Their cursor is an offset
@@ -53,6 +51,9 @@ func inFull(task todo.Task) string {
 	for _, subtask := range subtree(task)[1:] {
 		parts = append(parts, row{isTask: true, task: subtask, depth: subtask.Depth() - task.Depth()}.String())
 	}
+	if _, held := task.Elsewhere(); held {
+		parts = append(parts, oneLine(task.HeldBy()))
+	}
 	return lines(append(parts, "At "+place(task), blockers(task))...)
 }
 
@@ -63,30 +64,6 @@ func subtree(task todo.Task) []todo.Task {
 		tasks = append(tasks, subtree(subtask)...)
 	}
 	return tasks
-}
-
-// briefing is what somebody needs to start on a task: its text, its notes and its parents.
-func briefing(task todo.Task) string {
-	notes, cut := quoted(task.Notes()), ""
-	if len(notes) > briefingBytes || len(task.Text()) > briefingBytes/4 {
-		notes, cut = prefix(notes, briefingBytes), "That is cut; list-todos with its id as keyword gives the rest."
-	}
-	var under string
-	if parents := parentTitles(task); parents != "" {
-		under = "Part of " + parents
-	}
-	return lines(lineWith(task, clip(task.Text(), briefingBytes/4)), notes, cut, under)
-}
-
-// parentTitles names the nearest tasks around task, outermost first.
-func parentTitles(task todo.Task) string {
-	const shown = 4
-	var titles []string
-	for parent, ok := task.Parent(); ok && len(titles) < shown; parent, ok = parent.Parent() {
-		titles = append(titles, `"`+clip(parent.Title(), maxTextBytes)+`"`)
-	}
-	slices.Reverse(titles)
-	return strings.Join(titles, todo.PathSeparator)
 }
 
 // place tells apart tasks that read alike.

@@ -127,3 +127,18 @@ func TestPagesHoldEachTaskOnceWhileTheFileChanges(t *testing.T) {
 		t.Errorf("%d of %d tasks were shown", len(seen), tasks)
 	}
 }
+
+func TestNextFillsItsReplyWithALongBodyAndKeepsTheAnswer(t *testing.T) {
+	body := repeated(900, func(i int) string { return fmt.Sprintf("  Line %d\n", i) })
+	dir, _ := harness.Project(t, "- [/] Old\n  - [/] Part\n- [ ] Task\n"+body+"  Use the blue one\n")
+	reply := harness.Serve(t, dir).Call("next-todo", harness.Args{"finish": "Old"})
+	wantSmall(t, "next-todo", reply)
+	for _, want := range []string{"> Line 600\n", "> Use the blue one\n", "That is cut"} {
+		if !strings.Contains(reply.Text, want) {
+			t.Errorf("%q is not in:\n%s", want, reply.Text)
+		}
+	}
+	if claims := strings.Count("\n"+reply.Text, "\n🔄 "); claims != 1 {
+		t.Errorf("%d lines start as the claimed task's does", claims)
+	}
+}

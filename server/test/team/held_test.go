@@ -1,7 +1,11 @@
 package team
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -257,4 +261,69 @@ func TestAnAnswerToAMergedQuestion(t *testing.T) {
 	main.git("merge", "fix")
 	main.run("edit", "login", "--status", "open", "--note", "Safari")
 	wantWords(t, fix.run("next", "--owner", "ann", "--finish", "docs"), "Fix login", "Safari")
+}
+
+func TestAMergedClaimThatIsGivenBack(t *testing.T) {
+	main, fix := claimed(t)
+	main.git("merge", "fix")
+	fix.next("--owner", "ann", "--finish", "login", "--status", "open")
+	wantRows(t, main.status().Doing, "Write docs, fix ann")
+	wantWords(t, main.next("--owner", "bob", "--query", "login").Idle, `Branch "fix" has given back "Fix login"`)
+}
+
+func TestAMergedClaimThatIsFinishedIsNotResumed(t *testing.T) {
+	main, fix := claimed(t)
+	main.git("merge", "fix")
+	fix.run("done", "login")
+	main.wantClaim("Write docs", "--owner", "ann")
+}
+
+func TestAnAnswerInAListThatIsNamedByItsPath(t *testing.T) {
+	main := newRepo(t, plan)
+	main.git("mv", "TODO.md", "work.md")
+	main.commit()
+	fix := main.worktree("fix")
+	fix.next("--file", "work.md", "--owner", "ann", "--finish", "login", "--status", "waiting", "--note", "Which browser?")
+	main.run("answer", "--file", "work.md", "login", "Safari")
+	wantWords(t, harness.Read(t, filepath.Join(fix.dir, "work.md")), "[ ] Fix login @ann\n  Which browser?\n  Safari\n")
+}
+
+func TestAnAnswerWhereTheWorktreeIsGone(t *testing.T) {
+	main, fix := claimed(t)
+	main.run("git-setup")
+	main.commit()
+	fix.next("--owner", "ann", "--finish", "login", "--status", "waiting", "--note", "Which browser?")
+	fix.commit()
+	main.git("worktree", "remove", fix.dir)
+	main.run("answer", "login", "Safari")
+	main.commit()
+	wantRows(t, main.status().Waiting)
+	main.git("worktree", "add", fix.dir, "fix")
+	wantWords(t, fix.run("next", "--owner", "ann", "--finish", "docs"), "Fix login", "Safari")
+	fix.run("done", "login")
+	fix.commit()
+	main.git("merge", "fix")
+	wantWords(t, main.list(), "[x] Fix login @ann\n  Which browser?\n  Safari\n- [x] Write")
+}
+
+func TestOnlyOneOfManyClaimsATaskByName(t *testing.T) {
+	main := newRepo(t, plan)
+	var rivals []*harness.Client
+	for i := range 4 {
+		rivals = append(rivals, harness.Connect(t, main.worktree(fmt.Sprint("agent", i)).command("serve")))
+	}
+	for _, keyword := range []string{"login", "docs", "logo"} {
+		var all sync.WaitGroup
+		var winners atomic.Int32
+		for _, rival := range rivals {
+			all.Go(func() {
+				if reply := rival.Call("next-todo", harness.Args{"keyword": keyword}); reply.Err == nil && !reply.IsError {
+					winners.Add(1)
+				}
+			})
+		}
+		if all.Wait(); winners.Load() != 1 {
+			t.Errorf("%d agents were handed %q", winners.Load(), keyword)
+		}
+	}
 }

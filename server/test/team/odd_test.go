@@ -161,12 +161,8 @@ func TestAHooksVariablesAreNotTrusted(t *testing.T) {
 
 func TestAWarmServerStartsNoGitAndMissesNoChange(t *testing.T) {
 	main, fix := claimed(t)
-	git, err := exec.LookPath("git")
-	harness.Check(t, err)
-	tools := t.TempDir()
-	log := filepath.Join(tools, "log")
-	harness.Check(t, os.WriteFile(filepath.Join(tools, "git"), fmt.Appendf(nil, "#!/bin/sh\necho \"$*\" >>%s\nexec %s \"$@\"\n", log, git), 0o755))
-	agent := harness.Connect(t, main.with("PATH="+tools).command("serve"))
+	logged, log := main.loggingGit()
+	agent := harness.Connect(t, logged.command("serve"))
 	agent.Must(t, "list-todos", nil)
 	cold := harness.Read(t, log)
 	agent.Must(t, "toggle-todo", harness.Args{"keyword": "logo"})
@@ -189,4 +185,24 @@ func TestTextFromOtherBranchesStaysText(t *testing.T) {
 	if strings.Contains(status+report, "\x1b") || strings.Contains(report, " <img") || strings.Contains(report, " <script") || strings.Contains(report, " ![x](") {
 		t.Errorf("text became markup:\n%s%s", status, report)
 	}
+}
+
+func TestATickInALoneCheckoutStartsNoGit(t *testing.T) {
+	clone := newRepo(t, plan).clone("clone")
+	clone, log := clone.loggingGit()
+	clone.run("done", "login")
+	harness.WantContent(t, log, "")
+	clone.run("next")
+	wantWords(t, harness.Read(t, log), "for-each-ref")
+}
+
+// loggingGit gives a file that lists each start of git.
+func (c checkout) loggingGit() (logged checkout, log string) {
+	git, err := exec.LookPath("git")
+	harness.Check(c.t, err)
+	tools := c.t.TempDir()
+	log = filepath.Join(tools, "log")
+	harness.Write(c.t, log, "")
+	harness.Check(c.t, os.WriteFile(filepath.Join(tools, "git"), fmt.Appendf(nil, "#!/bin/sh\necho \"$*\" >>%s\nexec %s \"$@\"\n", log, git), 0o755))
+	return c.with("PATH=" + tools), log
 }

@@ -161,3 +161,15 @@ func TestReportWithoutARepository(t *testing.T) {
 		t.Errorf("the report is %+v", report)
 	}
 }
+
+func TestStatusFitsOnAScreen(t *testing.T) {
+	var list strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&list, "- [/] Job %d @agent%d\n- [?] Ask %d\n  Why?\n- [ ] Late %d due:2001-01-01\n", i, i, i, i)
+	}
+	status := newRepo(t, list.String()).run("status")
+	if lines := strings.Count(status, "\n"); lines > 50 || lines < 40 {
+		t.Errorf("it takes %d lines:\n%s", lines, status)
+	}
+	wantWords(t, status, "Ask 0", "Job 0", "Late 0", "and 55 more")
+}
