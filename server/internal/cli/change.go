@@ -5,9 +5,11 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 	"ticklist/shared"
@@ -28,7 +30,7 @@ func request() service.Request {
 // changing runs an operation, and prints what it did.
 func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := refuseEmpty(cmd, "name", "section", "parent", "before"); err != nil {
+		if err := refuseEmpty(cmd, "name", "section", "parent", "before", "after", "to", "tag"); err != nil {
 			return err
 		}
 		lists, err := a.service()
@@ -49,7 +51,8 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 		return a.printChange(result, output, func() {
 			a.out.lines("", result.Summary)
 			a.out.changed(result.Tasks)
-			if cmd.Name() == "add" || slices.ContainsFunc(placeFlagNames, cmd.Flags().Changed) {
+			placed := cmd.Name() == "add" || cmd.Name() != "archive" && slices.ContainsFunc(moveFlagNames, cmd.Flags().Changed)
+			if placed && len(result.Tasks) > 0 {
 				a.out.lines("", placeOf(result.Doc, result.Tasks[0]))
 			}
 			for _, remark := range result.Remarks {
@@ -59,12 +62,31 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 	}
 }
 
+// changingTasks is changing for a command that takes several keywords, which must not be one keyword's words.
+func (a *app) changingTasks(run operation) func(*cobra.Command, []string) error {
+	return a.changing(func(ctx context.Context, lists *service.Service, req service.Request, keywords []string) (service.Result, error) {
+		if len(keywords) > 1 {
+			snap, err := lists.Read(ctx, req.File)
+			if err != nil {
+				return service.Result{}, err
+			}
+			if words := strings.Join(keywords, " "); snap.Doc.Names(words) {
+				return service.Result{}, usageErrorf("%q is the text of a task: put quotes around several words, or give ids for several tasks", mdtext.Excerpt(words))
+			}
+		}
+		return run(ctx, lists, req, keywords)
+	})
+}
+
 func (a *app) printChange(result service.Result, output any, text func()) error {
 	if !a.out.json {
 		defer a.warn(warningsOf(result))
 	}
 	return a.out.result(output, func() {
 		text()
+		if result.Other != nil {
+			a.out.totals(*result.Other)
+		}
 		a.out.totals(result.Snapshot)
 	})
 }
@@ -91,42 +113,41 @@ func (p *printer) changed(tasks []todo.Task) {
 }
 
 func newDoneCommand(app *app) *cobra.Command {
-	return &cobra.Command{
-		Use:               "done KEYWORD",
-		Short:             "Tick a task",
-		Example:           "  ticklist done 'fix login'\n  ticklist done vkcqktf",
-		Args:              arguments("KEYWORD"),
-		ValidArgsFunction: firstArgument(app.completeTasks("")),
-		RunE:              app.changing(setDone(true)),
-	}
+	return app.settingDone(true, &cobra.Command{
+		Use:               "done KEYWORD...",
+		Short:             "Tick tasks",
+		Example:           "  ticklist done 'fix login'\n  ticklist done vkcqktf docs logo --note 'Shipped in 2.1'",
+		ValidArgsFunction: app.completeTasks(""),
+	})
 }
 
 func newReopenCommand(app *app) *cobra.Command {
-	return &cobra.Command{
-		Use:               "reopen KEYWORD",
-		Short:             "Make a task open again",
+	return app.settingDone(false, &cobra.Command{
+		Use:               "reopen KEYWORD...",
+		Short:             "Make tasks open again",
 		Example:           "  ticklist reopen 'fix login'",
-		Args:              arguments("KEYWORD"),
-		ValidArgsFunction: firstArgument(app.completeTasks("done")),
-		RunE:              app.changing(setDone(false)),
-	}
+		ValidArgsFunction: app.completeTasks("done"),
+	})
 }
 
-func setDone(done bool) operation {
-	return func(ctx context.Context, lists *service.Service, req service.Request, args []string) (service.Result, error) {
-		return lists.Toggle(ctx, req, args[0], &done)
-	}
+func (a *app) settingDone(done bool, cmd *cobra.Command) *cobra.Command {
+	note := cmd.Flags().String("note", "", "append `TEXT` to the notes of each")
+	cmd.Args = someKeywords
+	cmd.RunE = a.changingTasks(func(ctx context.Context, lists *service.Service, req service.Request, keywords []string) (service.Result, error) {
+		return lists.ToggleAll(ctx, req, keywords, &done, *note)
+	})
+	return cmd
 }
 
 func newRemoveCommand(app *app) *cobra.Command {
 	return &cobra.Command{
-		Use:               "remove KEYWORD",
-		Short:             "Remove a task with its notes and subtasks",
+		Use:               "remove KEYWORD...",
+		Short:             "Remove tasks with their notes and subtasks",
 		Example:           "  ticklist remove 'old idea'",
-		Args:              arguments("KEYWORD"),
-		ValidArgsFunction: firstArgument(app.completeTasks("all")),
-		RunE: app.changing(func(ctx context.Context, lists *service.Service, req service.Request, args []string) (service.Result, error) {
-			return lists.Remove(ctx, req, args[0])
+		Args:              someKeywords,
+		ValidArgsFunction: app.completeTasks("all"),
+		RunE: app.changingTasks(func(ctx context.Context, lists *service.Service, req service.Request, keywords []string) (service.Result, error) {
+			return lists.RemoveAll(ctx, req, keywords)
 		}),
 	}
 }
@@ -141,18 +162,6 @@ func newUndoCommand(app *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: app.changing(func(ctx context.Context, lists *service.Service, req service.Request, _ []string) (service.Result, error) {
 			return lists.Undo(ctx, req)
-		}),
-	}
-}
-
-func newArchiveCommand(app *app) *cobra.Command {
-	return &cobra.Command{
-		Use:     "archive",
-		Short:   `Move finished tasks, with their notes, under "Done"`,
-		Example: "  ticklist archive",
-		Args:    cobra.NoArgs,
-		RunE: app.changing(func(ctx context.Context, lists *service.Service, req service.Request, _ []string) (service.Result, error) {
-			return lists.Archive(ctx, req)
 		}),
 	}
 }

@@ -23,6 +23,10 @@ func arguments(names ...string) cobra.PositionalArgs {
 	}
 }
 
+func someKeywords(cmd *cobra.Command, args []string) error {
+	return arguments("KEYWORD")(cmd, args[:min(len(args), 1)])
+}
+
 func optionalArgument(name string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -65,12 +69,27 @@ func (a *app) keywordFlag(cmd *cobra.Command, value *string, name, usage string)
 	completeFlag(cmd, name, a.completeTasks("all"))
 }
 
-var placeFlagNames = []string{"section", "parent", "before"}
+// clearableFlag leaves value nil unless the flag is given, so that ” can mean none.
+func clearableFlag(cmd *cobra.Command, value **string, name, usage string) {
+	cmd.Flags().Func(name, usage, func(given string) error {
+		*value = &given
+		return nil
+	})
+}
 
 func (a *app) placeFlags(cmd *cobra.Command, place *todo.Place) {
 	a.sectionFlag(cmd, &place.Section, "put it under the heading `NAME`, which is created if need be")
 	a.keywordFlag(cmd, &place.Parent, "parent", "make it a subtask of `KEYWORD`")
 	a.keywordFlag(cmd, &place.Before, "before", "put it above `KEYWORD`")
+	a.keywordFlag(cmd, &place.After, "after", "put it below `KEYWORD`")
+	cmd.Flags().BoolVar(&place.First, "first", false, "put it at the top of its section or parent")
+}
+
+var moveFlagNames = []string{"section", "parent", "before", "after", "first", "to"}
+
+func (a *app) moveFlags(cmd *cobra.Command, place *todo.Place, to *string) {
+	a.placeFlags(cmd, place)
+	cmd.Flags().StringVar(to, "to", "", "move it to the list `FILE`: a path or a plan's name")
 }
 
 // needsOneFlag is cobra's MarkFlagsOneRequired in plainer words.

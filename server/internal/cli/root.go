@@ -74,7 +74,7 @@ func newRootCommand(app *app) *cobra.Command {
 		newListCommand(app), newListsCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
 		newEditCommand(app), newMoveCommand(app), newRemoveCommand(app), newNextCommand(app),
 		newStatusCommand(app), newAnswerCommand(app), newReportCommand(app),
-		newUndoCommand(app), newHistoryCommand(app), newArchiveCommand(app),
+		newUndoCommand(app), newHistoryCommand(app), newArchiveCommand(app), newSectionCommand(app),
 	} {
 		cmd.GroupID = "tasks"
 		root.AddCommand(cmd)

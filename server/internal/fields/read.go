@@ -97,6 +97,8 @@ func readField(text string, at int) Field {
 		key, _, _ := strings.Cut(word[1:], "::")
 		if end := strings.IndexAny(text[at:], "])"); end > 0 && WordEnd(text, at+end) == at+end+1 && slices.Contains(dataviewKeys, key) {
 			f.Kind, f.End = Dataview, at+end+1
+			kind := kindWhere(func(d *definition) bool { return d.dataview == key })
+			return f.withValue(kind, strings.TrimSpace(text[at+len("["+key+"::"):at+end]))
 		}
 	case first >= utf8.RuneSelf:
 		return readSign(text, f)
@@ -231,4 +233,15 @@ func Of(text string) Meta {
 		}
 	}
 	return meta
+}
+
+// Value is that of a text's last field of a kind, or "".
+func Value(text string, kind Kind) string {
+	var buffer [Usual]Field
+	for _, f := range slices.Backward(Read(text, buffer[:0])) {
+		if f.Kind == kind {
+			return f.Value
+		}
+	}
+	return ""
 }

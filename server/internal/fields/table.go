@@ -27,14 +27,15 @@ const (
 	DoneDate
 	Recurrence
 	OnCompletion
-	Dataview // "[due:: 2027-01-15]", whatever its key
+	Dataview // "[created:: 2027-01-15]", with a key that no other kind has
 )
 
 // A definition says how one kind of field is spelled, and what it is to its task.
 type definition struct {
-	prefix string // as in "due:" and "#"
-	emoji  string // Obsidian Tasks' signs, of which the first is written
-	valid  func(value string) bool
+	prefix   string // as in "due:" and "#"
+	emoji    string // Obsidian Tasks' signs, of which the first is written
+	dataview string // its key in brackets
+	valid    func(value string) bool
 	// bookkeeping comes and goes while a task keeps its id.
 	bookkeeping bool
 	// wordsToID says that ids are derived as if the field were ordinary words, which keeps them as released.
@@ -52,10 +53,10 @@ const (
 
 var table = [...]definition{
 	Tag:       {prefix: "#"},
-	Due:       {prefix: "due:", emoji: "📅📆🗓", valid: isDate},
-	Priority:  {prefix: "priority:", valid: isLabel},
+	Due:       {prefix: "due:", dataview: "due", emoji: "📅📆🗓", valid: isDate},
+	Priority:  {prefix: "priority:", dataview: "priority", valid: isLabel},
 	Scheduled: {emoji: "⏳", valid: isDate},
-	Start:     {emoji: "🛫", valid: isDate},
+	Start:     {emoji: "🛫", dataview: "start", valid: isDate},
 	Created:   {emoji: "➕", valid: isDate},
 	Cancelled: {emoji: "❌", valid: isDate},
 	Anchor:    {prefix: "^", last: anchorLast},
@@ -66,7 +67,7 @@ var table = [...]definition{
 
 	Recurrence:   {emoji: "🔁", valid: isRule, wordsToID: true},
 	OnCompletion: {emoji: "🏁", valid: isAction, wordsToID: true},
-	Dataview:     {wordsToID: true, last: emojiLast},
+	Dataview:     {wordsToID: true},
 }
 
 // priorities are Obsidian Tasks' signs that stand without a value.
@@ -95,24 +96,42 @@ func kindWhere(test func(*definition) bool) Kind {
 	return Word
 }
 
-// Style is one of the two ways to spell a field.
-type Style bool
+// Style is a way to spell a field.
+type Style uint8
 
-// Plain is "due:2027-01-15", and Obsidian "📅 2027-01-15".
+// Plain is "due:2027-01-15", Obsidian "📅 2027-01-15", and Bracketed Dataview's "[due:: 2027-01-15]".
 const (
-	Plain    Style = false
-	Obsidian Style = true
+	Plain Style = iota
+	Obsidian
+	Bracketed
 )
 
-// StyleOf is Obsidian where a text has a field of one of the kinds in that spelling.
-func StyleOf(text string, kinds ...Kind) Style {
-	return Style(slices.ContainsFunc(Read(text, nil), func(f Field) bool {
-		return slices.Contains(kinds, f.Kind) && startsWithEmoji(text[f.Start:])
-	}))
+// StyleOf is the spelling of a text's first field of one of the kinds, or with none given of any that has a choice.
+func StyleOf(text string, kinds ...Kind) (style Style, found bool) {
+	var buffer [Usual]Field
+	for _, f := range Read(text, buffer[:0]) {
+		if slices.Contains(kinds, f.Kind) || len(kinds) == 0 && !slices.Contains([]Kind{Word, Tag, Owner, Anchor}, f.Kind) && f.Start > 0 {
+			return f.style(text), true
+		}
+	}
+	return Plain, false
+}
+
+func (f Field) style(text string) Style {
+	switch {
+	case startsWithEmoji(text[f.Start:]):
+		return Obsidian
+	case text[f.Start] == '[' || text[f.Start] == '(':
+		return Bracketed
+	}
+	return Plain
 }
 
 // Spell writes a field. A value that the style has no spelling for gets the other's.
 func (s Style) Spell(kind Kind, value string) string {
+	if key := table[kind].dataview; s == Bracketed && key != "" {
+		return "[" + key + ":: " + value + "]"
+	}
 	for sign, priority := range priorities {
 		if s == Obsidian && kind == Priority && priority == value {
 			return string(sign)

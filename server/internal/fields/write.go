@@ -14,7 +14,7 @@ func Title(text string) string { return Without(text, Field.IsBookkeeping) }
 // ForID is the part of a text that its task's id is derived from.
 func ForID(text string, found []Field) string {
 	for i, f := range found {
-		if table[f.Kind].wordsToID {
+		if table[f.Kind].wordsToID || f.style(text) == Bracketed {
 			found[i].Kind = Word
 		}
 	}
@@ -76,7 +76,7 @@ func Add(text, spelled string) string {
 }
 
 func lastness(text string, f Field) int {
-	if startsWithEmoji(text[f.Start:]) {
+	if f.style(text) != Plain {
 		return emojiLast
 	}
 	return table[f.Kind].last

@@ -2,7 +2,9 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
@@ -23,70 +25,128 @@ func (s *Service) Add(ctx context.Context, req Request, addition todo.Addition) 
 	})
 }
 
-// Toggle sets a task done or open. With a nil done it does the opposite of what the task is.
+// Toggle is ToggleAll for one task.
 func (s *Service) Toggle(ctx context.Context, req Request, keyword string, done *bool) (Result, error) {
-	return s.writeTask(ctx, req, keyword, func(doc *todo.Doc, task todo.Task) (proposal, error) {
-		if done != nil && *done || done == nil && task.Status() != todo.Done {
-			return propose("Ticked")(doc.SetStatus(task, todo.Done))
+	return s.ToggleAll(ctx, req, []string{keyword}, done, "")
+}
+
+// ToggleAll sets tasks done or open, and appends a note to each. With a nil done it ticks them, unless all are closed.
+func (s *Service) ToggleAll(ctx context.Context, req Request, keywords []string, done *bool, note string) (Result, error) {
+	return s.writeTasks(ctx, req, keywords, func(doc *todo.Doc, tasks []todo.Task) (proposal, error) {
+		if done != nil && *done || done == nil && slices.ContainsFunc(tasks, func(task todo.Task) bool { return task.Status() != todo.Done }) {
+			return propose("Ticked")(doc.ReviseAll(tasks, todo.Revision{Status: todo.Done.String(), Note: note}))
 		}
-		return propose("Reopened")(doc.SetStatus(task, todo.Open))
+		return propose("Reopened")(doc.ReviseAll(tasks, todo.Revision{Status: todo.Open.String(), Note: note}))
 	})
 }
 
-// Update makes all the changes of a revision to a task, or none.
+// Update is UpdateAll for one task.
 func (s *Service) Update(ctx context.Context, req Request, keyword string, revision todo.Revision) (Result, error) {
+	return s.UpdateAll(ctx, req, []string{keyword}, revision)
+}
+
+// UpdateAll makes all the changes of a revision to each task, or none.
+func (s *Service) UpdateAll(ctx context.Context, req Request, keywords []string, revision todo.Revision) (Result, error) {
 	verb := "Updated"
-	switch revision {
-	case todo.Revision{Place: revision.Place}:
+	switch {
+	case revision.Equal(todo.Revision{Place: revision.Place}):
 		verb = "Moved"
-	case todo.Revision{Note: revision.Note}:
+	case revision.Equal(todo.Revision{Note: revision.Note}):
 		verb = "Added a note to"
-	case todo.Revision{Name: revision.Name}:
+	case revision.Equal(todo.Revision{Name: revision.Name}):
 		verb = "Renamed a task to"
+	case revision.Status == todo.Dropped.String():
+		verb = "Dropped"
 	}
-	return s.writeTask(ctx, req, keyword, func(doc *todo.Doc, task todo.Task) (proposal, error) {
-		return propose(verb)(doc.Revise(task, revision))
+	return s.writeTasks(ctx, req, keywords, func(doc *todo.Doc, tasks []todo.Task) (proposal, error) {
+		return propose(verb)(doc.ReviseAll(tasks, revision))
 	})
 }
 
-// Remove takes a task out with its notes and subtasks. The result's Tasks are all that went.
+// Remove is RemoveAll for one task.
 func (s *Service) Remove(ctx context.Context, req Request, keyword string) (Result, error) {
-	return s.writeTask(ctx, req, keyword, func(doc *todo.Doc, task todo.Task) (proposal, error) {
-		return propose("Removed")(doc.Remove(task))
+	return s.RemoveAll(ctx, req, []string{keyword})
+}
+
+// RemoveAll takes tasks out with their notes and subtasks. The result's Tasks are all that went.
+func (s *Service) RemoveAll(ctx context.Context, req Request, keywords []string) (Result, error) {
+	return s.writeTasks(ctx, req, keywords, func(doc *todo.Doc, tasks []todo.Task) (proposal, error) {
+		return propose("Removed")(doc.Remove(tasks...))
 	})
 }
 
-// Archive moves finished tasks under "Done".
+// Archive is ArchiveTo within the list.
 func (s *Service) Archive(ctx context.Context, req Request) (Result, error) {
-	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
-		return propose("Archived")(snap.Doc.Archive())
-	})
+	return s.ArchiveTo(ctx, req, "")
 }
 
-func (s *Service) writeTask(ctx context.Context, req Request, keyword string, op func(*todo.Doc, todo.Task) (proposal, error)) (Result, error) {
+// ReviseSection renames a section, moves it whole, or both.
+func (s *Service) ReviseSection(ctx context.Context, req Request, revision todo.SectionRevision) (Result, error) {
 	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
-		if !snap.Exists && snap.Doc.Len() == 0 {
-			return proposal{}, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", mdtext.Excerpt(keyword), snap.List.Name)
-		}
-		task, err := snap.Doc.Find(keyword)
+		change, was, now, err := snap.Doc.ReviseSection(revision)
 		if err != nil {
 			return proposal{}, err
 		}
-		return op(snap.Doc, task)
+		summary := fmt.Sprintf(`Moved the section "%s"`, mdtext.Excerpt(was.Title()))
+		if was.Title() != now.Title() {
+			summary = fmt.Sprintf(`Renamed the section "%s" to "%s"`, mdtext.Excerpt(was.Title()), mdtext.Excerpt(now.Title()))
+		}
+		if was.Line() != now.Line() {
+			change.Remarks = append(change.Remarks, fmt.Sprintf("It is now at line %d.", now.Line()))
+		}
+		return proposal{Change: change, summary: summary}, nil
 	})
+}
+
+func (s *Service) writeTasks(ctx context.Context, req Request, keywords []string, op func(*todo.Doc, []todo.Task) (proposal, error)) (Result, error) {
+	return s.write(ctx, req, func(snap Snapshot) (proposal, error) {
+		tasks, err := snap.find(keywords)
+		if err != nil {
+			return proposal{}, err
+		}
+		return op(snap.Doc, tasks)
+	})
+}
+
+// find gives the task that each keyword names, and each task once.
+func (s Snapshot) find(keywords []string) ([]todo.Task, error) {
+	if len(keywords) == 0 {
+		keywords = []string{""} // which is refused, with tasks to choose from
+	}
+	if !s.Exists && s.Doc.Len() == 0 {
+		return nil, todo.Refuse("No task matches %q: %s does not exist yet. Adding a task creates it.", mdtext.Excerpt(keywords[0]), s.List.Name)
+	}
+	var tasks []todo.Task
+	for _, keyword := range keywords {
+		task, err := s.Doc.Find(keyword)
+		if refusal, ok := errors.AsType[*todo.Refusal](err); ok && len(keywords) > 1 {
+			refusal.Reason = "None of the tasks was changed. " + refusal.Reason
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(tasks, task) {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks, nil
 }
 
 // propose sums up an operation's change as a verb and the tasks concerned.
 func propose(verb string) func(todo.Change, error) (proposal, error) {
 	return func(change todo.Change, err error) (proposal, error) {
-		summary := verb + " nothing"
-		if n := len(change.Tasks); n > 1 {
-			summary = fmt.Sprintf("%s %s and %d more", verb, quoted(change.Tasks[0]), n-1)
-		} else if n == 1 {
-			summary = verb + " " + quoted(change.Tasks[0])
-		}
-		return proposal{Change: change, summary: summary}, err
+		return proposal{Change: change, summary: summaryOf(verb, change.Tasks)}, err
 	}
+}
+
+func summaryOf(verb string, tasks []todo.Task) string {
+	switch len(tasks) {
+	case 0:
+		return verb + " nothing"
+	case 1:
+		return verb + " " + quoted(tasks[0])
+	}
+	return fmt.Sprintf("%s %s and %d more", verb, quoted(tasks[0]), len(tasks)-1)
 }
 
 func quoted(task todo.Task) string { return `"` + mdtext.Excerpt(task.Title()) + `"` }

@@ -64,6 +64,7 @@ type Result struct {
 	Tasks    []todo.Task // those concerned; removed ones belong to the list as it was
 	Remarks  []string    // what else the change did, as whole sentences
 	Warnings []string
+	Other    *Snapshot // the second list of a change to two
 }
 
 // Read gives a list as it is now.

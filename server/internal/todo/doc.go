@@ -29,12 +29,13 @@ type Doc struct {
 	lostEOL string // in the middle of a move, the line break of lines that are to come back
 
 	// Each index is built by the first question that needs it.
-	sections lazy[[]Section]
-	twins    lazy[*twinIndex]
-	labels   lazy[map[string]*labelled]
-	boxedRun lazy[[]bool]
-	held     lazy[map[int]Elsewhere]
-	problems lazy[[]Problem]
+	sections   lazy[[]Section]
+	twins      lazy[*twinIndex]
+	labels     lazy[map[string]*labelled]
+	boxedRun   lazy[[]bool]
+	held       lazy[map[int]Elsewhere]
+	headingGap lazy[int]
+	problems   lazy[[]Problem]
 }
 
 type lazy[T any] struct {

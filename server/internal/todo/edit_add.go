@@ -34,12 +34,12 @@ func (d *Doc) Add(a Addition) (Change, error) {
 		entries = append(entries, entry{tree, func(s style, cautious bool) []string { return writeTree(nil, tree, s, nesting, cautious) }})
 	}
 	w := d.draft()
-	at, err := w.insert(entries, to)
+	at, err := w.insertAll([]load{{entries, to}})
 	if err != nil {
 		return Change{}, err
 	}
 	change := w.finish()
-	added := change.After.between(at, at+len(shapes))
+	added := change.After.between(at[0], at[0]+len(shapes))
 	for t := range added {
 		change.Tasks = append(change.Tasks, t)
 	}
@@ -80,11 +80,11 @@ func (a *Addition) read() ([]shape, error) {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return nil, Refuse("In outline: %s", refusal.Reason)
 	}
-	if heading != "" && a.Place != (Place{}) && !sameBareTitle(heading, a.Place.Section) {
-		return nil, Refuse("The outline starts with the heading %q, but another place was given too. Leave one of them out.", mdtext.Excerpt(heading))
-	}
-	if a.Place == (Place{}) {
+	if a.Place.Section == "" && a.Place.Parent == "" {
 		a.Place.Section = heading
+	}
+	if heading != "" && heading != a.Place.Section && !sameBareTitle(heading, a.Place.Section) {
+		return nil, Refuse("The outline starts with the heading %q, but another place was given too. Leave one of them out.", mdtext.Excerpt(heading))
 	}
 	shapes[0].notes = strings.TrimSpace(shapes[0].notes + "\n" + notes)
 	return shapes, nil

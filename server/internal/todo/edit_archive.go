@@ -1,68 +1,118 @@
 package todo
 
 import (
-	"maps"
+	"cmp"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ticklist/server/internal/mdtext"
 )
 
-// Archive moves every top-level task that is done, with all inside it done too, under "Done".
+// Archive moves finished work under "Done", and there under the headings that it came from. A topic with a "Done" of
+// its own keeps its tasks, and a Kanban board uses its own archive.
 func (d *Doc) Archive() (Change, error) {
-	// Later moves shift the tasks' indexes, but not their place within a "Done".
-	type filed struct{ section, nth int }
-	var all []filed
+	board := d.isBoard()
+	tasks := slices.DeleteFunc(d.finishedWork(), func(t Task) bool { return t.underArchive() || t.UnderDone() && !board })
 	w := d.draft()
-	for {
-		finished, to := w.doc.toArchive()
-		if len(finished) == 0 {
-			break
-		}
-		at, err := w.moveAll(finished, to)
-		if err != nil {
-			return Change{}, err
-		}
-		section, _ := w.doc.Task(at).Section()
-		start, _ := section.taskRange()
-		for _, t := range finished {
-			all, at = append(all, filed{section.index, at - start}), at+1+t.Descendants()
+	batches, err := w.sortIntoArchive(tasks, !board)
+	if err != nil {
+		return Change{}, err
+	}
+	for _, b := range batches {
+		for i, t := range b.tasks {
+			b.tasks[i] = w.doc.Task(t.index)
 		}
 	}
-	w.remarks = nil // nobody named the section, so nobody can have meant another
-	indexes := make([]int, len(all))
-	for i, f := range all {
-		start, _ := w.doc.Sections()[f.section].taskRange()
-		indexes[i] = start + f.nth
+	indexes, err := w.moveAll(batches)
+	if err != nil {
+		return Change{}, err
 	}
 	return w.finish(indexes...), nil
 }
 
-// toArchive gives the finished tasks that go to one place. A topic with a "Done" of its own keeps its tasks.
-// The rest go last, as a new section for them would renumber the others.
-func (d *Doc) toArchive() ([]Task, destination) {
-	finished := slices.Collect(filter(d.siblings(0, d.Len()), func(t Task) bool { return !t.UnderDone() && !some(t.subtree(), notDone) }))
-	doneOf := map[int]int{} // by parent
-	to := newSection("Done")
-	for _, section := range slices.Backward(d.Sections()) {
-		if !section.heading().done {
-			continue
-		}
-		doneOf[section.parent] = section.index
-		if section.parent < 0 || section.parent == 0 && d.Sections()[0].after == len(d.headings) {
-			to.section, to.newSection = section.index, ""
-		}
+// ArchiveTo moves finished work into another file, with what was under "Done" already.
+func (d *Doc) ArchiveTo(target *Doc) (left, arrived Change, err error) {
+	tasks, kept := d.freeToLeave(d.finishedWork())
+	source, w := d.draft(), target.draft()
+	batches, err := w.sortIntoArchive(tasks, false)
+	if err != nil {
+		return left, arrived, err
 	}
-	groups := map[int][]Task{}
-	for _, t := range finished {
-		for outer, ok := t.Section(); ok; outer, ok = outer.Parent() {
-			if done, has := doneOf[outer.index]; has {
-				groups[done] = append(groups[done], t)
-				break
+	indexes, err := w.receive(batches)
+	if err != nil {
+		return left, arrived, err
+	}
+	if err := source.leave(tasks); err != nil {
+		return left, arrived, err
+	}
+	source.dropEmptiedHeadings()
+	source.remarks = append(source.remarks, kept...)
+	return source.finish(), w.finish(indexes...), nil
+}
+
+// finishedWork gives the top-level tasks that are closed, with all inside them.
+func (d *Doc) finishedWork() []Task {
+	var finished []Task
+	noBoxes := !some(d.Tasks(), Task.Boxed)
+	for list := range d.lists(0, len(d.src)) {
+		// A ✅ also leads a selling point, or a pro among cons, so it takes more to show that its list is one of tasks.
+		section, titled := list.first.Section()
+		members := d.siblings(list.first.index, list.last.after())
+		ofTasks := list.boxed || !list.followsColon() && (!titled || section.isLane() || noBoxes && some(members, isOpenBullet))
+		for t := range members {
+			isWork := t.UnderDone() || t.underArchive() || !t.Aside() && (ofTasks || unstruck(t.text()) != t.text())
+			if isWork && !some(t.subtree(), notDone) {
+				finished = append(finished, t)
 			}
 		}
 	}
-	if len(groups) == 0 {
-		return finished, to
+	return finished
+}
+
+func isOpenBullet(t Task) bool {
+	lead, _ := utf8.DecodeRuneInString(t.text())
+	return notDone(t) && !strings.ContainsRune("❌❎✖✗⚠🚫⛔👎", lead)
+}
+
+func (t Task) underArchive() bool {
+	for s, ok := t.Section(); ok; s, ok = s.Parent() {
+		if s.isArchive() && !s.heading().done {
+			return true
+		}
 	}
-	to = anywhere
-	to.section = slices.Min(slices.Collect(maps.Keys(groups)))
-	return groups[to.section], to
+	return false
+}
+
+// isLane reports whether a heading says when its tasks are done, and not what they are about.
+func (s Section) isLane() bool {
+	return s.isInbox() || slices.Contains([]string{"now", "next", "soon", "later", "today", "doing", "in progress"}, bareTitle(s.Title()))
+}
+
+var boardKey = regexp.MustCompile(`(?m)^kanban-plugin:`)
+
+func (d *Doc) isBoard() bool { return boardKey.Match(d.src[:d.body]) }
+
+// dropEmptiedHeadings takes out the headings inside "Done" that had tasks under them and now have nothing.
+func (w *draft) dropEmptiedHeadings() {
+	d := w.doc
+	var p plan
+	for i := 0; i < len(d.headings); i++ {
+		s := d.Sections()[i]
+		from, to := w.before.Sections()[i].taskRange()
+		if outer, ok := s.Parent(); !ok || !outer.done || from == to {
+			continue
+		}
+		if !slices.ContainsFunc(d.Sections()[i:s.after], func(inner Section) bool { return !inner.isEmpty() }) {
+			p.edits = append(p.edits, d.replaceLines(mdtext.SkipBlanksBack(d.src, s.Span().Start, d.body, 0), s.contentEnd(), nil))
+			p.headings, i = p.headings-(s.after-i), s.after-1
+		}
+	}
+	_ = w.try(p) // where the text around needs them, they stay
+}
+
+// inFileOrder sorts tasks of one list.
+func inFileOrder(tasks []Task) []Task {
+	return slices.SortedFunc(slices.Values(tasks), func(a, b Task) int { return cmp.Compare(a.index, b.index) })
 }

@@ -48,9 +48,15 @@ type plan struct {
 	edits    []Edit
 	removed  []Task        // in file order, each with its subtasks
 	changed  map[int]shape // by index
-	added    []shape
-	addedAt  int // the index of the first added task
-	headings int // how many are added
+	added    []insertion   // in file order
+	headings int           // how many are added
+	titles   []string      // of all headings, where the edits could run one into the text beside it
+}
+
+// insertion is new tasks, above the one that has an index before the edits.
+type insertion struct {
+	at     int
+	shapes []shape
 }
 
 // shape is what must not change about a task by accident. The depths of all tasks fix their parents.
@@ -111,21 +117,23 @@ func (d *Doc) carryOut(p plan) (*Doc, error) {
 		return nil, unsafeEdit("turn other text into %s", next.Task(at).shape().name())
 	case len(next.headings) != len(d.headings)+p.headings:
 		return nil, unsafeEdit("add or hide a heading")
+	case p.titles != nil && !slices.Equal(p.titles, next.titles()):
+		return nil, unsafeEdit("change a heading")
 	}
 	return next, nil
 }
 
 // expected is what the plan should make of d's tasks between two indexes.
 func (p plan) expected(d *Doc, from, to int) []shape {
-	shapes := make([]shape, 0, to-from+len(p.added))
-	removed := p.removed
+	shapes := make([]shape, 0, to-from+1)
+	removed, added := p.removed, p.added
 	for i := from; i <= to; i++ {
 		if len(removed) > 0 && removed[0].index == i {
 			i, removed = removed[0].after()-1, removed[1:]
 			continue
 		}
-		if i == p.addedAt {
-			shapes = append(shapes, p.added...)
+		for len(added) > 0 && added[0].at <= i {
+			shapes, added = append(shapes, added[0].shapes...), added[1:]
 		}
 		if changed, ok := p.changed[i]; ok {
 			shapes = append(shapes, changed)

@@ -1,14 +1,74 @@
 package todo
 
 import (
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/mdtext"
 )
 
+// moveInTurn puts the tasks at these indexes at a destination, in their order, and keeps the indexes true.
+// One that is inside another travels with that.
+func (w *draft) moveInTurn(indexes []int, to destination) error {
+	tasks := make([]Task, len(indexes))
+	for i, index := range indexes {
+		tasks[i] = w.doc.Task(index)
+	}
+	turns := outermost(tasks)
+	// With no other place given, each goes to the top of its own list, so the last goes first.
+	staysInList := to.first && to.parent < 0 && to.section < 0 && to.newSection == ""
+	if staysInList {
+		slices.Reverse(turns)
+	}
+	for _, turn := range turns {
+		t := w.doc.Task(indexes[slices.Index(tasks, turn)])
+		here := to
+		if staysInList {
+			here = t.topOfList()
+		}
+		at, err := w.move(t, here)
+		if err != nil {
+			return err
+		}
+		for i, index := range indexes {
+			indexes[i] = t.indexAfterMove(index, at)
+		}
+		if !staysInList {
+			to = anywhere
+			to.after = at
+		}
+	}
+	return nil
+}
+
+func (t Task) topOfList() destination {
+	to := anywhere
+	for ok := true; ok; t, ok = t.above() {
+		to.before = t.index
+	}
+	return to
+}
+
+// indexAfterMove is what becomes of an index when t moves to the index at.
+func (t Task) indexAfterMove(index, at int) int {
+	size := 1 + t.Descendants()
+	if t.index <= index && index < t.after() {
+		return at + index - t.index
+	}
+	if index > t.index {
+		index -= size
+	}
+	if index >= at {
+		index += size
+	}
+	return index
+}
+
 // move takes a task with all that it holds to a destination, and gives its new index.
 func (w *draft) move(t Task, to destination) (int, error) {
-	d, target := t.doc, to.task()
+	d := t.doc
+	to = d.withFirstResolved(to)
+	target := to.task()
 	if below, ok := t.below(); to.before == t.index || to.after == t.index || ok && to.before == below.index {
 		return t.index, nil
 	}
@@ -29,26 +89,52 @@ func (w *draft) move(t Task, to destination) (int, error) {
 			*index -= 1 + t.Descendants()
 		}
 	}
-	return w.moveAll([]Task{t}, to)
+	at, err := w.moveAll([]batch{{[]Task{t}, to}})
+	if err != nil {
+		return 0, err
+	}
+	return at[0], nil
 }
 
-// moveAll moves tasks to a destination that is given as it will be once they have left.
-func (w *draft) moveAll(tasks []Task, to destination) (int, error) {
-	entries := make([]entry, len(tasks))
-	for i, t := range tasks {
-		entries[i].lines = t.restyled
-		for inner := range t.subtree() {
-			moved := inner.shape()
-			moved.depth -= t.Depth()
-			entries[i].shapes = append(entries[i].shapes, moved)
+// batch is tasks that go to one destination.
+type batch struct {
+	tasks []Task
+	to    destination
+}
+
+// loads makes tasks ready to be written elsewhere.
+func loads(batches []batch, write func(t Task, s style, cautious bool) []string) []load {
+	all := make([]load, len(batches))
+	for i, b := range batches {
+		all[i].to = b.to
+		for _, t := range b.tasks {
+			e := entry{lines: func(s style, cautious bool) []string { return write(t, s, cautious) }}
+			for inner := range t.subtree() {
+				moved := inner.shape()
+				moved.depth -= t.Depth()
+				e.shapes = append(e.shapes, moved)
+			}
+			all[i].entries = append(all[i].entries, e)
 		}
+	}
+	return all
+}
+
+// moveAll moves tasks to destinations that are given as they will be once the tasks have left.
+func (w *draft) moveAll(batches []batch) ([]int, error) {
+	var tasks []Task
+	for _, b := range batches {
+		tasks = append(tasks, b.tasks...)
+	}
+	if tasks = inFileOrder(tasks); len(tasks) == 0 {
+		return nil, nil
 	}
 	// Where the last line has no break, removing it would take the break above along, and the kind of that would be lost.
 	var lentBreak string
 	if d, last := w.doc, tasks[len(tasks)-1]; last.end() == len(d.src) && !mdtext.StartsLine(d.src, len(d.src)) {
 		lentBreak = d.eolNear(len(d.src))
 		if err := w.try(plan{edits: []Edit{{Start: len(d.src), End: len(d.src), Text: lentBreak}}}); err != nil {
-			return 0, err
+			return nil, err
 		}
 		for i, t := range tasks {
 			tasks[i] = w.doc.Task(t.index)
@@ -56,10 +142,10 @@ func (w *draft) moveAll(tasks []Task, to destination) (int, error) {
 	}
 	eol := w.doc.eolNear(0)
 	if err := w.remove(tasks); err != nil {
-		return 0, err
+		return nil, err
 	}
 	w.doc.lostEOL = eol
-	at, err := w.insert(entries, to)
+	at, err := w.insertAll(loads(batches, Task.restyled))
 	if err == nil && lentBreak != "" {
 		err = w.try(plan{edits: []Edit{{Start: len(mdtext.TrimEOL(w.doc.src)), End: len(w.doc.src), Text: ""}}})
 	}

@@ -10,26 +10,21 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// dependencyStyle follows the task's own fields, or else the list's first, so that Obsidian Tasks can read what is added.
-func (t Task) dependencyStyle() fields.Style {
-	linked := func(t Task) bool { return t.is(hasLabel | hasNeeds) }
-	if model, ok := first(t.doc.Tasks(), linked); ok && !linked(t) {
-		t = model
-	}
-	return fields.StyleOf(t.text(), fields.Label, fields.Needs)
-}
-
 // withNeeds gives a text for the needy task that depends on the tasks that the keywords name.
 func (w *draft) withNeeds(needy Task, text string, keywords []string) (string, error) {
-	style := needy.dependencyStyle()
+	style, _ := w.doc.fieldStyle(needy.text(), fields.Label, fields.Needs)
 	labels, err := w.labelsFor(needy, keywords, style)
-	switch {
-	case err != nil || slices.Equal(labels, fields.Of(text).Needs):
+	if err != nil || slices.Equal(labels, fields.Of(text).Needs) {
 		return text, err
-	case len(labels) == 0:
-		return fields.With(text, fields.Needs, ""), nil
 	}
-	return fields.With(text, fields.Needs, style.Spell(fields.Needs, strings.Join(labels, ","))), nil
+	return withLabelsNeeded(text, labels, style), nil
+}
+
+func withLabelsNeeded(text string, labels []string, style fields.Style) string {
+	if len(labels) == 0 {
+		return fields.With(text, fields.Needs, "")
+	}
+	return fields.With(text, fields.Needs, style.Spell(fields.Needs, strings.Join(labels, ",")))
 }
 
 // labelsFor gives a label for the task that each keyword names. A task that

@@ -83,11 +83,8 @@ func (w *draft) handIn(t Task, asked NextRequest) error {
 			return Refuse("A finished task cannot become %q. Use done, waiting, dropped, or open to give it back.", mdtext.Excerpt(asked.Status))
 		}
 	}
-	note, notes := strings.TrimSpace(asked.Note), t.Notes()
-	revision, retry := Revision{Status: status.String(), Note: asked.Note}, t.ExactStatus() == status
-	if retry && sameWords(notes[max(len(notes)-len(note), 0):], note) {
-		revision.Note = ""
-	}
+	note := strings.TrimSpace(asked.Note)
+	revision, retry := Revision{Status: status.String(), Note: note}, t.ExactStatus() == status
 	switch {
 	case retry && t.Status() == Done:
 	case t.heldAgainst(asked.Owner):

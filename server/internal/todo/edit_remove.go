@@ -6,14 +6,16 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Remove takes a task out with its notes and subtasks. The change's Tasks are all that went.
-func (d *Doc) Remove(t Task) (Change, error) {
-	w := d.draft()
-	if err := w.remove([]Task{t}); err != nil {
+// Remove takes tasks out with their notes and subtasks. The change's Tasks are all that went.
+func (d *Doc) Remove(tasks ...Task) (Change, error) {
+	w, roots := d.draft(), inFileOrder(outermost(tasks))
+	if err := w.remove(roots); err != nil {
 		return Change{}, err
 	}
 	change := w.finish()
-	change.Tasks = slices.Collect(t.subtree())
+	for _, t := range roots {
+		change.Tasks = slices.AppendSeq(change.Tasks, t.subtree())
+	}
 	return change, nil
 }
 

@@ -2,6 +2,7 @@ package todo
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -9,46 +10,77 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Revision is what to change about a task. Empty and nil fields leave that part alone.
+// Revision is what to change about tasks. Empty and nil fields leave that part alone; a pointer to "" clears it.
 type Revision struct {
-	Name   string
-	Note   string // appended
-	Status string // as ParseStatus reads it
-	Owner  *string
-	Needs  *[]string // keywords; they replace the task's dependencies
-	Place  Place
+	Name     string
+	Note     string  // appended
+	Notes    *string // they replace the task's notes
+	Status   string  // as ParseStatus reads it
+	Owner    *string
+	Tags     []string // added, or with a leading "-" taken off
+	Due      *string  // a date, "today", "tomorrow" or a weekday
+	Priority *string
+	Needs    *[]string // keywords; they replace the task's dependencies
+	Place    Place
 }
 
-// Revise makes all the changes of a revision, or none.
-func (d *Doc) Revise(t Task, r Revision) (Change, error) {
-	if r == (Revision{}) {
-		return Change{}, Refuse("Nothing to change was given. Give a name, note, status, owner, needs, section, parent or before.")
+// Equal reports whether two revisions ask for the same.
+func (r Revision) Equal(other Revision) bool {
+	sameTags := slices.Equal(r.Tags, other.Tags)
+	r.Tags, other.Tags = nil, nil
+	return sameTags && reflect.DeepEqual(r, other)
+}
+
+// Revise is ReviseAll for one task.
+func (d *Doc) Revise(t Task, r Revision) (Change, error) { return d.ReviseAll([]Task{t}, r) }
+
+// ReviseAll makes all the changes of a revision to each task, or none. Tasks that move end up in the order given.
+func (d *Doc) ReviseAll(tasks []Task, r Revision) (Change, error) {
+	if r.Equal(Revision{}) {
+		return Change{}, Refuse("Nothing to change was given. Give a name, note, status, owner, tags, due, priority, needs or a place.")
 	}
 	// Keywords mean the tasks as the caller saw them, so they are resolved before anything changes.
 	to, err := d.resolve(r.Place)
 	if err != nil {
 		return Change{}, err
 	}
-	w, index := d.draft(), t.index
-	if err := w.revise(index, r); err != nil {
+	w, indexes := d.draft(), make([]int, len(tasks))
+	for i, t := range tasks {
+		indexes[i] = t.index
+	}
+	if err := w.reviseAll(indexes, r); err != nil {
 		return Change{}, err
 	}
 	if r.Place != (Place{}) {
-		if index, err = w.move(w.doc.Task(index), to); err != nil {
+		if err := w.moveInTurn(indexes, to); err != nil {
 			return Change{}, err
 		}
 		// A plain task's status comes from its section.
-		if err := w.revise(index, Revision{Status: r.Status}); err != nil {
+		if err := w.reviseAll(indexes, Revision{Status: r.Status}); err != nil {
 			return Change{}, err
 		}
 	}
-	change := w.finish(index)
+	change := w.finish(indexes...)
 	if r.Needs != nil || r.Name != "" || r.Place != (Place{}) {
 		if err := refuseNewCycle(d, change.After, change.Tasks); err != nil {
 			return Change{}, err
 		}
 	}
 	return change, nil
+}
+
+// reviseAll leaves the revision's place to the caller. It goes in file order, as a parent's status bears on its subtasks'.
+func (w *draft) reviseAll(indexes []int, r Revision) error {
+	if r.Name != "" && len(indexes) > 1 {
+		return Refuse("One name cannot be given to %d tasks. Rename each in a call of its own.", len(indexes))
+	}
+	for _, index := range slices.Sorted(slices.Values(indexes)) {
+		if err := w.revise(index, r); err != nil {
+			return err
+		}
+	}
+	w.remarks = slices.Compact(w.remarks)
+	return nil
 }
 
 func (w *draft) revise(index int, r Revision) error {
@@ -58,6 +90,9 @@ func (w *draft) revise(index int, r Revision) error {
 	if r.Status != "" {
 		if status, err = ParseStatus(r.Status); err != nil {
 			return err
+		}
+		if status == task().ExactStatus() && r.Notes == nil && task().endsInNote(r.Note) {
+			r.Note = "" // the call was repeated
 		}
 	}
 	if r.Name != "" {
@@ -69,9 +104,11 @@ func (w *draft) revise(index int, r Revision) error {
 		}
 		// Tags and dates go with the old text, which the caller may not have thought of.
 		if old := task().Title(); !strings.Contains(fields.Title(text), old) {
-			const shownBytes = 300
-			w.remarks = append(w.remarks, fmt.Sprintf("The name replaced all of %q.", mdtext.Shorten(old, shownBytes)))
+			w.remarks = append(w.remarks, fmt.Sprintf("The name replaced all of %q.", mdtext.Shorten(old, replacedBytes)))
 		}
+	}
+	if text, err = r.withFields(task(), text); err != nil {
+		return err
 	}
 	if r.Needs != nil {
 		if text, err = w.withNeeds(task(), text, *r.Needs); err != nil {
@@ -92,7 +129,47 @@ func (w *draft) revise(index int, r Revision) error {
 			return err
 		}
 	}
+	if r.Notes != nil {
+		if err := w.replaceNotes(task(), *r.Notes); err != nil {
+			return err
+		}
+	}
 	return w.note(task(), r.Note)
+}
+
+// replacedBytes is how much a remark shows of the text that a change took away.
+const replacedBytes = 300
+
+// endsInNote reports whether a note is the task's last, apart from layout and a bullet.
+func (t Task) endsInNote(note string) bool {
+	lines := strings.Split(t.Notes(), "\n")
+	last := strings.TrimSpace(strings.Join(lines[max(len(lines)-1-strings.Count(strings.TrimSpace(note), "\n"), 0):], "\n"))
+	return sameWords(last, note) || sameWords(last[mdtext.MarkerLength([]byte(last)):], note)
+}
+
+func (w *draft) replaceNotes(t Task, notes string) error {
+	notes, err := cleanNote(notes)
+	old := t.Notes()
+	if err != nil || notes == strings.TrimSpace(old) {
+		return err
+	}
+	if old != "" {
+		want := t.shape()
+		want.notes = ""
+		// A numbered subtask may need the blank line above it.
+		closed, spaced := plan{changed: map[int]shape{t.index: want}}, plan{changed: map[int]shape{t.index: want}}
+		for from, to := range t.noteSpans() {
+			if end := mdtext.SkipBlanksBack(t.doc.src, to, from, int(t.item().quotes)); end > from {
+				closed.edits = append(closed.edits, t.doc.replaceLines(from, end, nil))
+				spaced.edits = append(spaced.edits, t.doc.replaceLines(from, end, []string{t.style().blank()}))
+			}
+		}
+		if err := w.try(closed, spaced); err != nil {
+			return err
+		}
+		w.remarks = append(w.remarks, fmt.Sprintf("The notes were: %q.", mdtext.Shorten(old, replacedBytes)))
+	}
+	return w.note(w.doc.Task(t.index), notes)
 }
 
 // reword gives tasks, by index, new texts.

@@ -31,7 +31,9 @@ func tick(keyword string) operation {
 	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.SetStatus(t, Done) })
 }
 
-func remove(keyword string) operation { return on(keyword, (*Doc).Remove) }
+func remove(keyword string) operation {
+	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.Remove(t) })
+}
 
 func move(keyword string, to Place) operation { return revise(keyword, Revision{Place: to}) }
 
@@ -168,7 +170,7 @@ func TestRevise(t *testing.T) {
 	})
 }
 
-func TestRemoveAndArchive(t *testing.T) {
+func TestRemove(t *testing.T) {
 	runCases(t, []editCase{
 		{"with notes and subtasks", "- [ ] a\n- [ ] x\n  note\n  - [ ] y\n- [ ] b\n", remove("x"), "- [ ] a\n- [ ] b\n"},
 		{"the first", "# T\n\n- [ ] x\n- [ ] b\n", remove("x"), "# T\n\n- [ ] b\n"},
@@ -180,20 +182,14 @@ func TestRemoveAndArchive(t *testing.T) {
 		{"the lists stay two", "- [ ] a\n\n* [ ] x\n\n- [ ] b\n", remove("x"), "- [ ] a\n\n<!-- -->\n\n- [ ] b\n"},
 		{"the list stays a list", "Steps:\n1. [ ] x\n2. [ ] b\n", remove("x"), "Steps:\n1. [ ] b\n"},
 		{"no heading appears", "Text\n- [ ] x\n---\n", remove("x"), "Text\n\n---\n"},
-		{"archive", "## A\n\n- [x] a\n  note\n- [ ] b\n  - [x] c\n- [x] d\n  - [ ] e\n- [x] f\n\n---\n", (*Doc).Archive, "## A\n\n- [ ] b\n  - [x] c\n- [x] d\n  - [ ] e\n\n## Done\n\n- [x] a\n  note\n- [x] f\n\n---\n"},
-		{"archive into Done", "# Done\n1. [x] a\n# Now\n- [x] b\n- ~~c~~\n- [ ] d\n", (*Doc).Archive, "# Done\n1. [x] a\n2. [x] b\n3. ~~c~~\n# Now\n- [ ] d\n"},
-		{"archive by topic", "# A\n- [x] a\n## Done\n- [x] a0\n# B\n## Now\n- [x] b\n## Done\n- [x] b0\n# C\n- [x] c\n- [ ] d\n", (*Doc).Archive,
-			"# A\n## Done\n- [x] a0\n- [x] a\n# B\n## Now\n## Done\n- [x] b0\n- [x] b\n# C\n- [ ] d\n\n# Done\n- [x] c\n"},
-		{"archive every line", "- [x] a\n- [x] b\n", (*Doc).Archive, "## Done\n\n- [x] a\n- [x] b\n"},
 		{"a move under the only other line", "- [ ] a\n- [ ] b\n", move("a", Place{Parent: "b"}), "- [ ] b\n  - [ ] a\n"},
-		{"nothing to archive", "- [ ] a\n", (*Doc).Archive, "- [ ] a\n"},
 	})
 }
 
 func TestRefusals(t *testing.T) {
 	const list = "# A\n- [ ] one id:one\n  - [ ] sub\n- [ ] two id:two needs:one\n- [ ] three needs:two\n## X\n# B\n## X\n"
 	long := strings.Repeat("x", MaxTextBytes+1)
-	for _, c := range []editCase{
+	wantRefusals(t, []editCase{
 		{"no name", list, add(Addition{Name: " \n"}), "The name is empty"},
 		{"name and outline", list, add(Addition{Name: "a", Outline: "- b"}), "Both a name and an outline"},
 		{"prose in an outline", list, add(Addition{Outline: "- a\n\nThen:\n- b"}), `Line 3 ("Then:") is not in a list item`},
@@ -216,11 +212,7 @@ func TestRefusals(t *testing.T) {
 		{"a note for nobody", list, next(NextRequest{Note: "x"}), "Give finish too"},
 		{"a task would be hidden", "%%\n\n- [ ] a\n- [ ] b\n", revise("b", Revision{Name: "100%%"}), `would hide the task "a"`},
 		{"a task would get a parent", "- [ ] a\n- - [ ] x\n  - [ ] b\n", remove("x"), `give the task "b" another parent`},
-	} {
-		if _, err := c.op(parse(t, c.before)); err == nil || !strings.Contains(err.Error(), c.after) {
-			t.Errorf("%s: got %v, want %q", c.name, err, c.after)
-		}
-	}
+	})
 }
 
 func TestAMissingDependencyIsReported(t *testing.T) {

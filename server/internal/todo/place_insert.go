@@ -1,6 +1,9 @@
 package todo
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // entry is a task with all that it holds, ready to be written in any style.
 type entry struct {
@@ -9,30 +12,53 @@ type entry struct {
 	lines func(s style, cautious bool) []string
 }
 
-// insert writes entries at a destination, and gives the index of the first.
-func (w *draft) insert(entries []entry, to destination) (int, error) {
-	d := w.doc
-	var firstFault error
-	for _, s := range d.slots(to) {
-		for _, cautious := range []bool{false, true} {
-			p := s.plan(d, entries, cautious)
-			err := w.try(p)
-			if err == nil {
-				if to.newSection != "" {
-					w.remarks = append(w.remarks, d.newSectionRemark(to.newSection))
-				}
-				return p.addedAt, nil
-			}
-			if firstFault == nil {
-				firstFault = err
-			}
-		}
-	}
-	return 0, firstFault
+// load is entries for one destination.
+type load struct {
+	entries []entry
+	to      destination
 }
 
-func (s slot) plan(d *Doc, entries []entry, cautious bool) plan {
-	p := plan{addedAt: d.itemsBefore(s.at), headings: s.headings}
+// insertAll writes loads whose destinations are in file order, in one step. It gives the index of each entry.
+func (w *draft) insertAll(loads []load) ([]int, error) {
+	d := w.doc
+	slots, ways := make([][]slot, len(loads)), 0
+	for i, l := range loads {
+		slots[i] = d.slots(l.to)
+		ways = max(ways, len(slots[i]))
+	}
+	var firstFault error
+	for way := range ways {
+		for _, cautious := range []bool{false, true} {
+			var p plan
+			for i, l := range loads {
+				slots[i][min(way, len(slots[i])-1)].write(d, l.entries, cautious, &p)
+			}
+			err := w.try(p)
+			if err == nil {
+				return w.inserted(d, loads, p), nil
+			}
+			firstFault = cmp.Or(firstFault, err)
+		}
+	}
+	return nil, firstFault
+}
+
+func (w *draft) inserted(before *Doc, loads []load, p plan) (indexes []int) {
+	added := 0
+	for i, l := range loads {
+		if l.to.newSection != "" {
+			w.remarks = append(w.remarks, before.newSectionRemark(l.to.newSection))
+		}
+		for _, e := range l.entries {
+			indexes, added = append(indexes, p.added[i].at+added), added+len(e.shapes)
+		}
+	}
+	return indexes
+}
+
+// write adds to a plan the edit that puts entries in the slot.
+func (s slot) write(d *Doc, entries []entry, cautious bool, p *plan) {
+	in := insertion{at: d.itemsBefore(s.at)}
 	lines := slices.Clone(s.lead)
 	for i, e := range entries {
 		if i > 0 {
@@ -41,12 +67,12 @@ func (s slot) plan(d *Doc, entries []entry, cautious bool) plan {
 		lines = append(lines, e.lines(s.style, cautious)...)
 		for _, added := range e.shapes {
 			added.depth += s.depth
-			p.added = append(p.added, added)
+			in.shapes = append(in.shapes, added)
 		}
 		if s.countsUp {
 			s.style = s.style.next()
 		}
 	}
-	p.edits = []Edit{d.replaceLines(s.at, s.at, append(lines, s.trail...))}
-	return p
+	p.edits = append(p.edits, d.replaceLines(s.at, s.at, append(lines, s.trail...)))
+	p.added, p.headings = append(p.added, in), p.headings+s.headings
 }

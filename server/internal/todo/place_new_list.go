@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ticklist/server/internal/mdtext"
 
@@ -36,37 +35,33 @@ func (d *Doc) slotsForList(offset int, title []string) []slot {
 
 // gapUnderHeadings is the number of blank lines that the file leaves between a heading and its list.
 func (d *Doc) gapUnderHeadings() int {
-	for _, h := range d.headings {
-		if i := d.itemsBefore(h.end()); i < d.Len() && mdtext.SkipBlanks(d.src, h.end(), 0) == d.Task(i).start() {
-			return d.Task(i).gapAbove()
+	return d.headingGap.get(func() int {
+		for _, h := range d.headings {
+			if i := d.itemsBefore(h.end()); i < d.Len() && mdtext.SkipBlanks(d.src, h.end(), 0) == d.Task(i).start() {
+				return d.Task(i).gapAbove()
+			}
 		}
-	}
-	return 1
+		return 1
+	})
 }
 
 func (d *Doc) slotsInNewSection(to destination) []slot {
-	const usualLevel, maxLevel = 2, 6
-	sections, level := d.Sections(), usualLevel
+	sections, level := d.Sections(), d.mainLevel()
 	from, end := 0, len(sections)
 	if to.section >= 0 {
 		outer := sections[to.section]
-		from, end, level = outer.index+1, outer.after, min(outer.Level()+1, maxLevel)
-	} else if len(sections) > 0 {
-		level = d.mainLevel()
+		from, end, level = outer.index+1, outer.after, min(outer.Level()+1, deepestLevel)
 	}
 	// Finished work stays last, unless this is where it is to go.
-	for i := end - 1; i >= from && sections[i].done && !meansDone(to.newSection); i-- {
-		if sections[i].Level() <= level {
+	for i := end - 1; i >= from && (to.first || sections[i].done && !meansDone(to.newSection)); i-- {
+		if sections[i].Level() <= level && !sections[i].isTitle() {
 			end = i
 		}
 	}
-	title := []string{strings.Repeat("#", level) + " " + to.newSection}
-	if strings.HasSuffix(strings.TrimRight(title[0], "#"), " ") {
-		title[0] += " #" // else the title's own last "#" would be taken for decoration
+	if to.newLevel > 0 {
+		level, end = to.newLevel, to.newAbove
 	}
-	if at := slices.IndexFunc(d.headings, func(h heading) bool { return int(h.level) == level }); at >= 0 && d.headings[at].setext && mdtext.BlockSyntaxAt(to.newSection) < 0 {
-		title = []string{to.newSection, strings.Repeat("=-"[level-1:level], max(len([]rune(to.newSection)), len("---")))}
-	}
+	title := d.headingLines(to.newSection, level)
 	start := d.body
 	if end > 0 {
 		start, _ = sections[end-1].own()
@@ -84,8 +79,12 @@ func (d *Doc) newSectionRemark(title string) string {
 
 // mainLevel is the level of the file's main sections: the highest, but for a lone title above them all.
 func (d *Doc) mainLevel() int {
+	const usual = 2
 	sections := d.Sections()
-	if title := sections[0]; title.after == len(sections) && !title.done && (title.Level() == 1 || len(sections) > 1) {
+	if len(sections) == 0 {
+		return usual
+	}
+	if title := sections[0]; title.isTitle() {
 		if sections = sections[1:]; len(sections) == 0 {
 			return title.Level() + 1
 		}

@@ -15,7 +15,7 @@ type slot struct {
 
 // slots gives the ways to write at a destination, the most natural first.
 func (d *Doc) slots(to destination) []slot {
-	switch {
+	switch to = d.withFirstResolved(to); {
 	case to.before >= 0:
 		return slotsAbove(d.Task(to.before))
 	case to.after >= 0:

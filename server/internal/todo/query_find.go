@@ -53,6 +53,15 @@ func (d *Doc) Find(keyword string) (Task, error) {
 	return Task{}, Refuse("No task matches %q word for word. Use an id, or fewer words.", mdtext.Excerpt(keyword)).offering(d.resembling(wanted))
 }
 
+// Names reports whether a keyword is the whole or a part of any task's text, with or without Markdown's marks.
+func (d *Doc) Names(keyword string) bool {
+	wanted := mdtext.Fold(keyword)
+	holds := textHolds(wanted)
+	return some(d.Tasks(), func(t Task) bool {
+		return holds(t) || strings.ContainsAny(t.text(), "*_`[~") && strings.Contains(mdtext.Fold(mdtext.PlainWords(t.text())), wanted)
+	})
+}
+
 // findFor is Find for one of several keywords in a request, and says which of them failed.
 func (d *Doc) findFor(argument, keyword string) (Task, error) {
 	t, err := d.Find(keyword)

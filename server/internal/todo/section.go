@@ -223,6 +223,10 @@ func (d *Doc) findSections(name string) ([]Section, error) {
 }
 
 func onlySection(name string, found []Section) (Section, error) {
+	// An archive repeats the headings that its tasks came from. It is meant only where its path is given.
+	if live := slices.DeleteFunc(slices.Clone(found), func(s Section) bool { return s.parent >= 0 && s.doc.Sections()[s.parent].done }); len(live) > 0 {
+		found = live
+	}
 	if len(found) == 1 {
 		return found[0], nil
 	}

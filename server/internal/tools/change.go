@@ -26,8 +26,11 @@ func (f *front) changed(result service.Result, what ...string) mcp.Result {
 		what = append(what, fmt.Sprintf("…and %s.", counted(more, "more warning")))
 	}
 	counts := totals(result.Doc)
-	if f.service.Workspace().Several() {
+	if result.Other != nil || f.service.Workspace().Several() {
 		counts = result.List.Name + ": " + counts
+	}
+	if result.Other != nil {
+		what = append(what, result.Other.List.Name+": "+totals(result.Other.Doc))
 	}
 	return mcp.Result{Text: lines(append(what, counts, result.Notice)...)}
 }
@@ -49,7 +52,7 @@ func (f *front) add(ctx context.Context, caller mcp.Caller, args addArguments) (
 	}
 	result, err := f.service.Add(ctx, request(caller, args.File), todo.Addition{
 		Name: args.Name, Outline: args.Outline, Notes: args.Notes,
-		Place: todo.Place{Section: args.Section, Parent: args.Parent, Before: args.Before},
+		Place: todo.Place{Section: args.Section, Parent: args.Parent, Before: args.Before, After: args.After, First: args.First},
 	})
 	if err != nil {
 		return mcp.Result{}, err
@@ -58,20 +61,41 @@ func (f *front) add(ctx context.Context, caller mcp.Caller, args addArguments) (
 }
 
 func (f *front) toggle(ctx context.Context, caller mcp.Caller, args toggleArguments) (mcp.Result, error) {
-	result, err := f.service.Toggle(ctx, request(caller, args.File), args.Keyword, args.Done)
+	result, err := f.service.ToggleAll(ctx, request(caller, args.File), named(args.Keyword, args.Keywords), args.Done, args.Note)
 	if err != nil {
 		return mcp.Result{}, err
 	}
-	task, what := result.Tasks[0], "Reopened:"
-	if !result.Changed {
-		what = unchanged
-	} else if task.Status() == todo.Done {
+	what := "Reopened:"
+	if result.Tasks[0].Status() == todo.Done {
 		what = "Ticked:"
 	}
-	return f.changed(result, what, taskLine(task), unfinishedParts(task)), nil
+	return f.revised(result, what, taskLine), nil
 }
 
-const unchanged = "Already so; nothing changed:"
+// named takes keyword and keywords together, as a model may fill in both.
+func named(keyword string, keywords []string) []string {
+	if keyword == "" {
+		return keywords
+	}
+	return append([]string{keyword}, keywords...)
+}
+
+// revised is the reply to a change to the tasks that were named, of which it shows the first few.
+func (f *front) revised(result service.Result, what string, line func(todo.Task) string) mcp.Result {
+	if !result.Changed {
+		what = "Already so; nothing changed:"
+	}
+	shown, spent := []string{what}, 0
+	for i, task := range result.Tasks {
+		text := lines(line(task), unfinishedParts(task))
+		if spent += weight(text) + rowWeight; spent > pageWeight && i > 0 {
+			shown = append(shown, fmt.Sprintf("…and %d more.", len(result.Tasks)-i))
+			break
+		}
+		shown = append(shown, text)
+	}
+	return f.changed(result, shown...)
+}
 
 // unfinishedParts keeps an agent from believing that ticking a parent ticked its subtasks.
 func unfinishedParts(task todo.Task) string {
@@ -84,24 +108,25 @@ func unfinishedParts(task todo.Task) string {
 }
 
 func (f *front) update(ctx context.Context, caller mcp.Caller, args updateArguments) (mcp.Result, error) {
-	to := todo.Place{Section: args.Section, Parent: args.Parent, Before: args.Before}
-	result, err := f.service.Update(ctx, request(caller, args.File), args.Keyword, todo.Revision{
-		Name: args.Name, Note: args.Note, Status: args.Status, Owner: args.Owner, Needs: args.Needs, Place: to,
+	to := todo.Place{Section: args.Section, Parent: args.Parent, Before: args.Before, After: args.After, First: args.First}
+	result, err := f.service.MoveTo(ctx, request(caller, args.File), named(args.Keyword, args.Keywords), args.To, todo.Revision{
+		Name: args.Name, Note: args.Note, Notes: args.Notes, Status: args.Status, Owner: args.Owner,
+		Tags: args.Tags, Due: args.Due, Priority: args.Priority, Needs: args.Needs, Place: to,
 	})
 	if err != nil {
 		return mcp.Result{}, err
 	}
-	task, what := result.Tasks[0], "Updated:"
-	if !result.Changed {
-		what = unchanged
+	what := "Updated:"
+	if result.Other != nil {
+		what = "Moved to " + result.List.Name + ", " + place(result.Tasks[0]) + ":"
 	} else if to != (todo.Place{}) {
-		what = "Moved to " + place(task) + ":"
+		what = "Moved to " + place(result.Tasks[0]) + ":"
 	}
-	return f.changed(result, what, row{isTask: true, task: task}.String(), unfinishedParts(task)), nil
+	return f.revised(result, what, func(task todo.Task) string { return row{isTask: true, task: task}.String() }), nil
 }
 
 func (f *front) remove(ctx context.Context, caller mcp.Caller, args removeArguments) (mcp.Result, error) {
-	result, err := f.service.Remove(ctx, request(caller, args.File), args.Keyword)
+	result, err := f.service.RemoveAll(ctx, request(caller, args.File), named(args.Keyword, args.Keywords))
 	if err != nil {
 		return mcp.Result{}, err
 	}

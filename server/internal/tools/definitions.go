@@ -2,13 +2,13 @@ package tools
 
 import "ticklist/server/internal/mcp"
 
-// Names and arguments are public for ever. The wording is paid for in every
-// request that a model makes, so server/bench/tokens.ts holds it to a budget.
+// Names and arguments are public for ever. The wording is paid for in every request that a model makes, so
+// server/bench/tokens.ts holds it to a budget, and an argument is described only where its name does not say enough.
 func (f *front) tools() []mcp.Tool {
 	return []mcp.Tool{{
 		Name: "list-todos", Title: "List tasks", ReadOnly: true, App: checklistURI,
 		Description: `Show the project's lasting to-do list, TODO.md ("what's on my list?"); by default what is not done. ` +
-			`In chat write ✅ and ❎, not Markdown boxes.`,
+			`In chat write ✅ and ❎, not Markdown boxes. In all these tools, name a task by id or an exact part of its text; one word will do.`,
 		Handler: handle(f, f.list),
 	}, {
 		Name: "add-todo", Title: "Add tasks",
@@ -16,16 +16,16 @@ func (f *front) tools() []mcp.Tool {
 			`Prefer this to editing the file or a chat-only to-do list. Give name or outline.`,
 		Handler: handle(f, f.add),
 	}, {
-		Name: "toggle-todo", Title: "Tick a task",
-		Description: "Tick a task in TODO.md as soon as it is done, or reopen it. Each subtask needs its own tick.",
+		Name: "toggle-todo", Title: "Tick tasks",
+		Description: "Tick tasks in TODO.md as soon as they are done, or reopen them. Each subtask needs its own tick.",
 		Handler:     handle(f, f.toggle),
 	}, {
-		Name: "update-todo", Title: "Change a task",
-		Description: "Rename, annotate, start, assign or move a task in TODO.md. Name other tasks by id or exact text.",
+		Name: "update-todo", Title: "Change tasks", Destructive: true,
+		Description: `Change or move tasks in TODO.md. "" clears owner, due, priority or notes.`,
 		Handler:     handle(f, f.update),
 	}, {
-		Name: "remove-todo", Title: "Remove a task", Destructive: true,
-		Description: "Delete a task from TODO.md, with its notes and subtasks. Tick finished tasks instead.",
+		Name: "remove-todo", Title: "Remove tasks", Destructive: true,
+		Description: "Delete tasks from TODO.md, with their notes and subtasks. To keep a record, tick or drop them instead.",
 		Handler:     handle(f, f.remove),
 	}, {
 		Name: "next-todo", Title: "Start the next task",
@@ -63,34 +63,47 @@ type listArguments struct {
 type addArguments struct {
 	Name    string `json:"name,omitempty" jsonschema:"Short, sentence case; may end in #tag due:YYYY-MM-DD priority:high"`
 	Outline string `json:"outline,omitempty" jsonschema:"Many tasks, as a nested Markdown list"`
-	Notes   string `json:"notes,omitempty" jsonschema:"Details"`
+	Notes   string `json:"notes,omitempty"`
 	Section string `json:"section,omitempty" jsonschema:"Heading, as listed; any other is created"`
-	Parent  string `json:"parent,omitempty" jsonschema:"Task to nest under"`
-	Before  string `json:"before,omitempty" jsonschema:"Task to go above"`
+	Parent  string `json:"parent,omitempty"`
+	Before  string `json:"before,omitempty"`
+	After   string `json:"after,omitempty"`
+	First   bool   `json:"first,omitempty"`
 	inList
 }
 
 type toggleArguments struct {
-	Keyword string `json:"keyword" jsonschema:"Task id, or an exact part of its text; one word will do"`
-	Done    *bool  `json:"done,omitempty" jsonschema:"true ticks, false reopens; omit to flip"`
+	Keyword  string   `json:"keyword,omitempty"`
+	Keywords []string `json:"keywords,omitempty"`
+	Done     *bool    `json:"done,omitempty" jsonschema:"true ticks, false reopens; omit to flip"`
+	Note     string   `json:"note,omitempty"`
 	inList
 }
 
 type updateArguments struct {
-	Keyword string    `json:"keyword" jsonschema:"Task id, or an exact part of its text; one word will do"`
-	Name    string    `json:"name,omitempty" jsonschema:"New text, with any #tag or due: to keep"`
-	Note    string    `json:"note,omitempty" jsonschema:"Added to its notes"`
-	Status  string    `json:"status,omitempty" enum:"open,doing,done"`
-	Owner   *string   `json:"owner,omitempty" jsonschema:"Empty clears"`
-	Needs   *[]string `json:"needs,omitempty" jsonschema:"All the tasks it waits for"`
-	Section string    `json:"section,omitempty" jsonschema:"Move to this heading"`
-	Parent  string    `json:"parent,omitempty" jsonschema:"Move under this task"`
-	Before  string    `json:"before,omitempty" jsonschema:"Move above this task"`
+	Keyword  string    `json:"keyword,omitempty"`
+	Keywords []string  `json:"keywords,omitempty"`
+	Name     string    `json:"name,omitempty" jsonschema:"New text, with any #tag or due: to keep"`
+	Note     string    `json:"note,omitempty" jsonschema:"Added to its notes"`
+	Notes    *string   `json:"notes,omitempty" jsonschema:"Replaces its notes"`
+	Status   string    `json:"status,omitempty" enum:"open,doing,waiting,done,dropped"`
+	Owner    *string   `json:"owner,omitempty"`
+	Tags     []string  `json:"tags,omitempty" jsonschema:"Added; -old removes"`
+	Due      *string   `json:"due,omitempty" jsonschema:"YYYY-MM-DD, today, tomorrow or a weekday"`
+	Priority *string   `json:"priority,omitempty" jsonschema:"high, medium, low"`
+	Needs    *[]string `json:"needs,omitempty" jsonschema:"All the tasks it waits for"`
+	Section  string    `json:"section,omitempty"`
+	Parent   string    `json:"parent,omitempty"`
+	Before   string    `json:"before,omitempty"`
+	After    string    `json:"after,omitempty"`
+	First    bool      `json:"first,omitempty"`
+	To       string    `json:"to,omitempty" jsonschema:"Another list to move to"`
 	inList
 }
 
 type removeArguments struct {
-	Keyword string `json:"keyword" jsonschema:"Task id, or an exact part of its text; one word will do"`
+	Keyword  string   `json:"keyword,omitempty"`
+	Keywords []string `json:"keywords,omitempty"`
 	inList
 }
 

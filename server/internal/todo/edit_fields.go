@@ -1,0 +1,120 @@
+package todo
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
+)
+
+// withFields gives a text for t with the revision's tags, date and priority.
+func (r Revision) withFields(t Task, text string) (string, error) {
+	text, err := withTags(text, r.Tags)
+	if err != nil {
+		return "", err
+	}
+	for _, f := range []struct {
+		kind  fields.Kind
+		asked *string
+		read  func(string) (string, error)
+	}{{fields.Priority, r.Priority, t.doc.readPriority}, {fields.Due, r.Due, t.doc.readDay}} {
+		if f.asked == nil {
+			continue
+		}
+		value := mdtext.Fold(*f.asked)
+		if value == "" || value == "none" {
+			text = fields.With(text, f.kind, "")
+			continue
+		}
+		if value, err = f.read(value); err != nil {
+			return "", err
+		}
+		if !strings.EqualFold(fields.Value(text, f.kind), value) {
+			style, _ := t.doc.fieldStyle(text, f.kind)
+			text = fields.With(text, f.kind, style.Spell(f.kind, value))
+		}
+	}
+	if text == "" && t.text() != "" {
+		return "", Refuse("That would leave %q without any text. Give it a name too.", mdtext.Excerpt(t.text()))
+	}
+	return text, nil
+}
+
+// fieldStyle is how a new field of a kind is spelled in a text: like the text's own, or else like the list's first.
+// Fields of that kind count before others, and so a list that Obsidian Tasks reads stays readable by it.
+func (d *Doc) fieldStyle(text string, kinds ...fields.Kind) (style fields.Style, seen bool) {
+	for _, kinds := range [][]fields.Kind{kinds, nil} {
+		if style, seen = fields.StyleOf(text, kinds...); seen {
+			return style, true
+		}
+	}
+	var other fields.Style
+	for t := range d.Tasks() {
+		if !fields.MayHoldBookkeeping(t.text()) {
+			continue
+		}
+		if style, ok := fields.StyleOf(t.text(), kinds...); ok {
+			return style, true
+		}
+		if !seen {
+			other, seen = fields.StyleOf(t.text())
+		}
+	}
+	return other, seen
+}
+
+// withTags adds each tag that a text lacks, and takes off those that are given with a leading "-".
+func withTags(text string, tags []string) (string, error) {
+	for _, word := range strings.FieldsFunc(strings.Join(tags, ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		name, unwanted := strings.CutPrefix(word, "-")
+		name = strings.TrimPrefix(strings.TrimPrefix(name, "+"), "#")
+		if !fields.IsTagName(name) {
+			return "", Refuse(`%q cannot be a tag. Use a word with a letter in it, and no signs but "-", "_" and "/".`, mdtext.Excerpt(word))
+		}
+		isIt := func(f fields.Field) bool { return f.Kind == fields.Tag && mdtext.Fold(f.Value) == mdtext.Fold(name) }
+		switch has := slices.ContainsFunc(fields.Read(text, nil), isIt); {
+		case has && unwanted:
+			text = fields.Without(text, isIt)
+		case !has && !unwanted:
+			text = fields.Add(text, "#"+name)
+		}
+	}
+	return text, nil
+}
+
+// readDay gives the date of a day that is named in lower case. A weekday is the first such day after today.
+func (d *Doc) readDay(name string) (string, error) {
+	if date, ok := readDate(name); ok {
+		return date, nil
+	}
+	const week, shortestName = 7, 3
+	if today, err := time.Parse(time.DateOnly, d.setting.Today); err == nil {
+		for ahead := range week + 1 {
+			day := today.AddDate(0, 0, ahead)
+			isWeekday := len(name) >= shortestName && strings.HasPrefix(strings.ToLower(day.Weekday().String()), name)
+			if ahead == 0 && name == "today" || ahead == 1 && name == "tomorrow" || ahead > 0 && isWeekday {
+				return day.Format(time.DateOnly), nil
+			}
+		}
+	}
+	return "", Refuse("%q is not a day of the calendar. Give a date as YYYY-MM-DD, or today, tomorrow or a weekday.", mdtext.Excerpt(name))
+}
+
+// Priorities are the names that any list takes, the most urgent first.
+var Priorities = []string{"highest", "high", "medium", "low", "lowest"}
+
+// readPriority also takes a name of the list's own, such as P1, and spells it as the list does.
+func (d *Doc) readPriority(name string) (string, error) {
+	if slices.Contains(Priorities, name) {
+		return name, nil
+	}
+	for t := range d.Tasks() {
+		if own := fields.Value(t.text(), fields.Priority); mdtext.Fold(own) == name {
+			return own, nil
+		}
+	}
+	return "", Refuse("%q is not a priority. Use %s, or one that the list already has.", mdtext.Excerpt(name), strings.Join(Priorities, ", "))
+}
