@@ -79,7 +79,7 @@ func newRootCommand(app *app) *cobra.Command {
 		cmd.GroupID = "tasks"
 		root.AddCommand(cmd)
 	}
-	root.AddCommand(newSetupCommand(app), newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app), newServeCommand(app), newLSPCommand(app))
+	root.AddCommand(newSetupCommand(app), newHookCommand(app), newConfigCommand(app), newGitSetupCommand(app), newMergeCommand(app), newServeCommand(app), newLSPCommand(app))
 	return root
 }
 

@@ -142,8 +142,8 @@ func (h Host) withoutServer(file string, text []byte, l Launch) ([]byte, error) 
 // or older ticklist from failing the host, or from holding the agent at every stop.
 func (h Host) hookEnd() string { return " hook " + h.Name + " ; exit 0" }
 
-// toolNames matches the tools as every host spells them.
-const toolNames = ".*(next|update|toggle|remove|undo)[-_]todo"
+// toolNames matches the tools as every host spells them, and the shells in which an agent may run the command line.
+const toolNames = ".*(next|update|toggle|remove|undo)[-_]todo|Bash|PowerShell|bash|powershell|run_shell_command"
 
 func (h Host) withHooks(_ string, text []byte, l Launch) ([]byte, error) {
 	s, err := parseJSON(text)

@@ -16,7 +16,8 @@ import (
 var mayImport = map[string][]string{
 	"setup":   {"store"},
 	"view":    {"todo", "shared"},
-	"cli":     {"view", "setup", "tools", "lsp", "mcp", "merge", "service", "checkout", "workspace", "todo", "shared"},
+	"hook":    {"tools", "service", "workspace", "checkout"},
+	"cli":     {"view", "setup", "hook", "tools", "lsp", "mcp", "merge", "service", "checkout", "workspace", "todo", "shared"},
 	"tools":   {"view", "mcp", "service", "workspace", "todo", "shared"},
 	"lsp":     {"view", "service", "buffer", "throttle", "workspace", "todo", "shared"},
 	"service": {"view", "repo", "checkout", "buffer", "workspace", "store", "match", "todo", "shared"},

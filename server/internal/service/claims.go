@@ -1,0 +1,88 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ticklist/server/internal/store"
+	"ticklist/server/internal/todo"
+	"ticklist/server/internal/workspace"
+)
+
+// Held is a task that a conversation claimed, and that is still in progress under the same owner.
+type Held struct {
+	List  workspace.List
+	Task  todo.Task
+	claim store.Claim
+}
+
+// Progress is what a tool's reply showed to be in progress after the call.
+type Progress struct {
+	File string
+	IDs  []string
+	// Claimed says that the call took these tasks. Renamed says that it gave one a new text, and so a new id.
+	Claimed, Renamed bool
+}
+
+// Holds gives a conversation's tasks. Like the other calls about claims, it never writes a list.
+func (s *Service) Holds(ctx context.Context, conversation string) []Held {
+	held, _ := s.checkClaims(ctx, store.ClaimsOf(conversation))
+	return held
+}
+
+// checkClaims forgets those that have ended. It also returns the ones whose task it could not find.
+func (s *Service) checkClaims(ctx context.Context, claims store.Claims) (held []Held, lost []store.Claim) {
+	for _, claim := range claims.All() {
+		snap, err := s.peekAt(ctx, claim.List)
+		if err != nil {
+			continue // it may be readable next time
+		}
+		task, found := snap.Doc.ByID(claim.Task)
+		if found && task.Status() == todo.Doing && task.Meta().Owner == claim.Owner {
+			held = append(held, Held{snap.List, task, claim})
+			continue
+		}
+		if claim.Forget(); !found {
+			lost = append(lost, claim)
+		}
+	}
+	return held, lost
+}
+
+// peekAt starts no git: a claim is a matter of this copy alone.
+func (s *Service) peekAt(ctx context.Context, file string) (Snapshot, error) {
+	list, err := s.Default(file)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	return s.Peek(ctx, list)
+}
+
+// TrackClaims keeps a conversation's claims in step with one of its tool calls.
+func (s *Service) TrackClaims(ctx context.Context, conversation string, progress Progress) error {
+	claims := store.ClaimsOf(conversation)
+	held, lost := s.checkClaims(ctx, claims)
+	if len(progress.IDs) == 0 {
+		return nil
+	}
+	snap, err := s.peekAt(ctx, progress.File)
+	if err != nil {
+		return err
+	}
+	renamed := progress.Renamed && len(lost) == 1 && lost[0].List == snap.List.Link
+	for _, id := range progress.IDs {
+		task, found := snap.Doc.ByID(id)
+		known := slices.ContainsFunc(held, func(h Held) bool { return h.List.Path == snap.List.Path && h.Task.ID() == id })
+		if found && task.Status() == todo.Doing && !known && (progress.Claimed || renamed) {
+			claim := store.Claim{List: snap.List.Link, Task: id, Owner: task.Meta().Owner, Reminded: renamed && lost[0].Reminded}
+			err = errors.Join(err, claims.Add(claim))
+		}
+	}
+	return err
+}
+
+// Remind gives those of a conversation's tasks that it has not given before.
+func (s *Service) Remind(ctx context.Context, conversation string) []Held {
+	return slices.DeleteFunc(s.Holds(ctx, conversation), func(h Held) bool { return !h.claim.MarkReminded() })
+}
