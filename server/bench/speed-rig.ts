@@ -1,5 +1,6 @@
 // Sets Ticklist and its two references to work on the same bytes, and times them in turns.
 
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -33,6 +34,11 @@ export class Rig {
 
   fileServer(): Promise<Server> {
     return Server.start(process.execPath, [fileServerMain, this.root], this.env);
+  }
+
+  /** Runs the command line to its end, and returns what it printed. */
+  command(args: string[], input = ""): string {
+    return execFileSync(this.binary, args, { cwd: this.root, env: this.env, input, encoding: "utf8" });
   }
 
   /** Read, write a sibling, sync, rename, sync the folder. */

@@ -84,6 +84,32 @@ async function growth(shape: Shape, small: Rig, large: Rig): Promise<Target[]> {
   ];
 }
 
+/** Each of the hook's three events, with a claim to deal with, against the command that shows the same picture. */
+async function hooks(rig: Rig): Promise<Target[]> {
+  const server = await rig.ticklist();
+  const tool_response = await server.call("next-todo", {});
+  await server.stop();
+  const m = await medians(21, async (i) => {
+    const hook = (event: object, says: RegExp) =>
+      timed(() => assert.match(rig.command(["hook"], JSON.stringify({ session_id: `${i}`, ...event })), says));
+    return {
+      status: await timed(() => rig.command(["status"])),
+      "after a tool": await hook({ hook_event_name: "PostToolUse", tool_name: "next-todo", tool_response }, /^$/),
+      start: await hook({ hook_event_name: "SessionStart" }, /Your claim/),
+      stop: await hook({ hook_event_name: "Stop" }, /"block"/),
+    };
+  });
+  return (["start", "after a tool", "stop"] as const).map((event) => {
+    return {
+      measure: `Hook against \`status\`, 1,000 tasks, ${event}`,
+      ours: m[event],
+      reference: m.status,
+      unit: "ms",
+      limit: 2,
+    };
+  });
+}
+
 async function idle(rig: Rig): Promise<Target> {
   const [server, span] = [await rig.ticklist(), 20_000];
   await server.call("add-todo", { name: "Rest" });
@@ -117,7 +143,7 @@ async function measureAll(rig: (shape: Shape, tasks: number) => Rig): Promise<Ta
     }
     targets.push(...(await growth(shape, rig(shape, 10_000), rig(shape, 100_000))));
   }
-  return [...targets, await idle(rig("nested", 10_000))];
+  return [...targets, ...(await hooks(rig("nested", 1000))), await idle(rig("nested", 10_000))];
 }
 
 async function measureTeam(binary: string, scratch: string): Promise<Target[]> {

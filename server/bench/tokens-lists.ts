@@ -64,3 +64,13 @@ export function bigLists(tasks: number): Record<string, string> {
     Chinese: list((i) => `- [ ] 修复第${i}个服务的登录超时问题并补充回归测试\n`),
   };
 }
+
+/** The same tasks, with some in progress and some answered. */
+export function inTeamUse(list: string): string {
+  let count = 0;
+  return list.replaceAll(/^( *)- \[ \] (.*)$/gm, (line, indent: string, text: string) => {
+    const owner = `@agent-${++count}`;
+    if (count % 4 === 2) return `${indent}- [/] ${text} ${owner}`;
+    return count % 4 === 3 ? `${line} ${owner}\n${indent}  ${text}` : line;
+  });
+}

@@ -1,6 +1,7 @@
 // What Ticklist costs an agent, in o200k tokens, measured through MCP on stdio. Exits 1 past a limit.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -9,7 +10,7 @@ import { compileBinary } from "../../extension/scripts/compile";
 import { main } from "../../extension/scripts/run";
 import { hostTarget } from "../../extension/scripts/targets";
 import { Agent, cursorIn, idsIn } from "./tokens-agent";
-import { bigLists, handWritten, note, plan } from "./tokens-lists";
+import { bigLists, handWritten, inTeamUse, note, plan } from "./tokens-lists";
 
 type Figure = { measure: string; value: number; limit: number };
 
@@ -64,6 +65,24 @@ async function job(agent: Agent, file: string): Promise<Figure[]> {
   ];
 }
 
+/** The brief of an agent with a claim, on a list where every kind of line has more than fits. */
+async function brief(agent: Agent, file: string, binary: string, kind: string): Promise<Figure[]> {
+  const hook = (event: object) =>
+    execFileSync(binary, ["hook"], {
+      input: JSON.stringify({ session_id: "1", cwd: path.dirname(file), ...event }),
+      env: { HOME: path.dirname(path.dirname(file)) },
+      encoding: "utf8",
+    });
+  hook({ hook_event_name: "PostToolUse", tool_name: "next-todo", tool_response: await agent.call("next-todo", {}) });
+  const answer = JSON.parse(hook({ hook_event_name: "SessionStart" })) as {
+    hookSpecificOutput: { additionalContext: string };
+  };
+  const text = answer.hookSpecificOutput.additionalContext;
+  if (process.argv.includes("--transcript")) console.log(`> hook\n${text}\n`);
+  assert.match(text, /Your claim.*\n- [^]*Answered[^]*In progress[^]*Next/);
+  return [{ measure: `Brief, ${kind}, tokens`, value: countTokens(text), limit: 300 }];
+}
+
 main(async () => {
   const scratch = mkdtempSync(path.join(tmpdir(), "ticklist-tokens-"));
   const figures: Figure[] = [];
@@ -79,6 +98,9 @@ main(async () => {
     await measure(handWritten, definitions);
     for (const [kind, list] of Object.entries(bigLists(10_000))) await measure(list, (a) => paging(a, kind, 10_000));
     await measure(handWritten, job);
+    for (const [kind, list] of Object.entries(bigLists(40))) {
+      await measure(inTeamUse(list), (agent, file) => brief(agent, file, binary, kind));
+    }
   } finally {
     rmSync(scratch, { recursive: true });
   }
