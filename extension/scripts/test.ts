@@ -5,7 +5,7 @@ import path from "node:path";
 import { compileBinary } from "./compile";
 import { checkout, main, need, run } from "./run";
 import { hostTarget } from "./targets";
-import { codeServer, golangciLint, node24 } from "./tools";
+import { agentHosts, codeServer, golangciLint, node24 } from "./tools";
 import { binaryFolder, packageExtension } from "./vsix";
 
 type Steps = Record<string, (args: string[]) => Promise<void>>;
@@ -52,6 +52,10 @@ const slow: Steps = {
   async clients(args) {
     await runOffline("server/test/clients", args);
   },
+  async hosts(args) {
+    await agentHosts();
+    await runOffline("server/test/hosts", args);
+  },
   async load() {
     await run("go", ["test", "-run=^$", "-bench=.", "-benchtime=1x", "./server/bench/http"]);
   },
@@ -93,7 +97,7 @@ function slowGoTests(): string[] {
 }
 
 /**
- * Runs a folder's tests in a network namespace that has only loopback, because Copilot tries the internet whatever its
+ * Runs a folder's tests in a network namespace that has only loopback, because agent hosts try the internet whatever their
  * settings say. Arguments are Node's flags, or parts of the names of the files to run.
  */
 async function runOffline(folder: string, args: string[]): Promise<void> {

@@ -8,6 +8,12 @@ import { need, run } from "./run";
 
 const golangciLintVersion = "v2.15.0";
 const codeServerVersion = "4.139.1";
+const hostVersions = {
+  "@anthropic-ai/claude-code": "2.1.358",
+  "@openai/codex": "0.177.3",
+  "@google/gemini-cli": "0.72.0",
+  "@github/copilot": "1.0.102",
+};
 
 export const cache = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), ".cache"), "ticklist");
 
@@ -70,4 +76,18 @@ export async function codeServer(): Promise<string> {
     }
   });
   return path.join(folder, server, "out", "node", "entry.js");
+}
+
+/** The folder with the programs of the agent hosts. */
+export async function agentHosts(): Promise<string> {
+  const folder = await cached(`hosts-${Object.values(hostVersions).join("-")}`, async (prefix) => {
+    const packages = Object.entries(hostVersions).map(([name, version]) => `${name}@${version}`);
+    await mkdir(prefix);
+    await run("npm", ["install", "--ignore-scripts", "--loglevel=error", "--prefix", prefix, ...packages], {
+      cwd: prefix,
+    });
+    // The one install script that is needed: it puts this platform's program in place.
+    await run("node", ["node_modules/@anthropic-ai/claude-code/install.cjs"], { cwd: prefix });
+  });
+  return path.join(folder, "node_modules", ".bin");
 }

@@ -60,9 +60,9 @@ test("Cursor gets the server through its own API, and again when the folders cha
   assert.deepEqual(editor.seen, [serving("/shop"), ["unregister", "to-do"], serving("/bakery")]);
 });
 
-for (const [name, api, command] of [
-  ["kiro", provider, "ticklist setup kiro"],
-  ["another", () => ({}), "ticklist setup"],
+for (const { name, api, command } of [
+  { name: "kiro", api: provider, command: "ticklist setup kiro" },
+  { name: "another", api: () => ({}), command: "ticklist setup" },
 ]) {
   test(`an editor that can register nothing says so once, and offers the set-up: ${name}`, async () => {
     const editor = fakeEditor(name, api);

@@ -80,10 +80,12 @@ func named(keyword string, keywords []string) []string {
 	return append([]string{keyword}, keywords...)
 }
 
+const unchanged = "Already so; nothing changed:"
+
 // revised is the reply to a change to the tasks that were named, of which it shows the first few.
 func (f *front) revised(result service.Result, what string, line func(todo.Task) string) mcp.Result {
 	if !result.Changed {
-		what = "Already so; nothing changed:"
+		what = unchanged
 	}
 	shown, spent := []string{what}, 0
 	for i, task := range result.Tasks {

@@ -47,8 +47,11 @@ export async function serveHttp(t, { dir, env }, ...flags) {
 }
 
 /** Runs a program of a development dependency, and returns its output. Any exit code but 0 fails. */
-export function runTool(name, args, { dir, env }) {
-  const program = path.join(import.meta.dirname, "../../../node_modules/.bin", name);
+export function runTool(name, args, place) {
+  return runProgram(path.join(import.meta.dirname, "../../../node_modules/.bin", name), args, place);
+}
+
+export function runProgram(program, args, { dir, env }) {
   return new Promise((resolve, reject) => {
     const options = { cwd: dir, env, timeout: 180_000, maxBuffer: 1 << 26 };
     execFile(program, args, options, (error, stdout, stderr) =>

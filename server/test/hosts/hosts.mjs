@@ -1,0 +1,109 @@
+// The real hosts, each with only what it takes to reach a scripted model and to give a user's approvals.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import path from "node:path";
+import { agentHosts } from "../../../extension/scripts/tools.ts";
+import { binary, project, runProgram } from "../clients/harness.mjs";
+import { scriptedModel } from "./model.mjs";
+
+export const hosts = {
+  "claude-code": {
+    command: ["claude", "--allowedTools=mcp__to-do,Bash(ticklist:*)", "-p"],
+    shell: (command) => ({ tool: "Bash", input: { command } }),
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "none",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    }),
+  },
+  codex: {
+    // The flag stands for the user's "trust" in the dialog that only an interactive Codex shows.
+    command: ["codex", "exec", "--dangerously-bypass-hook-trust", "--sandbox=workspace-write"],
+    shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false } }),
+    files: (url, dir) => ({
+      ".codex/config.toml": `model_provider = "scripted"
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+wire_api = "responses"
+[projects.${JSON.stringify(dir)}]
+trust_level = "trusted"
+`,
+    }),
+  },
+  gemini: {
+    command: [
+      "gemini",
+      "--model=gemini-2.5-pro",
+      "--allowed-mcp-server-names=to-do",
+      "--allowed-tools=run_shell_command(ticklist)",
+      "-p",
+    ],
+    shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+    env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "none" }),
+    files: (_, dir) => ({
+      ".gemini/settings.json": JSON.stringify({
+        security: { auth: { selectedType: "gemini-api-key" } },
+        privacy: { usageStatisticsEnabled: false },
+      }),
+      ".gemini/trustedFolders.json": JSON.stringify({ [path.dirname(dir)]: "TRUST_FOLDER" }),
+    }),
+  },
+  copilot: {
+    command: ["copilot", "--allow-tool=to-do", "--allow-tool=shell(ticklist:*)", "-p"],
+    shell: (command) => ({ tool: "bash", input: { command, description: "Claim a task" } }),
+    env: (url) => ({
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_MODEL: "scripted",
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    }),
+    files: (_, dir) => ({ ".copilot/config.json": JSON.stringify({ trustedFolders: [dir] }) }),
+  },
+};
+
+/** A repository with a list, a subfolder and a worktree, and a user who has run `ticklist setup` for the host. */
+export async function setUp(t, name, list, ...flags) {
+  assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "Hosts may run only in a loopback-only namespace");
+  const { command, env: hostEnv, files } = hosts[name];
+  const [model, programs] = [await scriptedModel(t), await agentHosts()];
+  const { dir, home, env } = project(list);
+  Object.assign(env, hostEnv?.(model.url), {
+    TMPDIR: home,
+    PATH: [path.dirname(binary), env.PATH].join(path.delimiter),
+  });
+  for (const [file, content] of Object.entries(files?.(model.url, dir) ?? {})) {
+    mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
+    writeFileSync(path.join(home, file), content);
+  }
+
+  const [subfolder, worktree] = [path.join(dir, "src"), path.join(dir, "../worktree")];
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
+      cwd: dir,
+      env,
+      stdio: "pipe",
+    });
+  mkdirSync(subfolder);
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "Start");
+  git("worktree", "add", worktree);
+  execFileSync(binary, ["setup", name, ...flags], { cwd: dir, env });
+
+  /** One whole conversation in a folder. Returns the requests that the model got. */
+  async function converse(folder, steps) {
+    Object.assign(model, { steps: [...steps], requests: [] });
+    const [program, ...args] = command;
+    const { stderr } = await runProgram(path.join(programs, program), [...args, "Get on with it"], {
+      dir: folder,
+      env,
+    });
+    assert.deepEqual([model.missing, model.steps], [[], []], `the model could make every call\n${stderr}`);
+    return model.requests;
+  }
+  return { dir, subfolder, worktree, converse };
+}
