@@ -44,23 +44,26 @@ func (r *Reader) place() (*survey, git, objectCache, error) {
 	return s, git(s.checkouts[0].Top), r.objects, nil
 }
 
-// Here describes the line of work that the list itself is on.
-func (r *Reader) Here(ctx context.Context) (Line, error) {
+// Worktrees describes the line of work of each checkout. The list's own comes first, and only that has Committed.
+func (r *Reader) Worktrees(ctx context.Context) ([]Line, error) {
 	r.mu.Lock()
 	s, known, objects := r.survey(r.surveyed), r.graph, r.objects
 	r.mu.Unlock()
 	if len(s.checkouts) == 0 {
-		return Line{}, ErrNoRepository
+		return nil, ErrNoRepository
 	}
 	var err error
 	if known == nil || known.refs != s.refs {
 		if known, err = readGraph(ctx, s); err != nil {
-			return Line{}, err
+			return nil, err
 		}
 	}
-	line := known.line(s, s.checkouts[0])
-	line.Committed, err = objects.one(ctx, git(line.Worktree), s.file, line.Tip)
-	return line, err
+	lines := make([]Line, len(s.checkouts))
+	for i, c := range s.checkouts {
+		lines[i] = known.line(s, c)
+	}
+	lines[0].Committed, err = objects.one(ctx, git(lines[0].Worktree), s.file, lines[0].Tip)
+	return lines, err
 }
 
 func (c objectCache) one(ctx context.Context, g git, file, commit string) (*Version, error) {
@@ -134,8 +137,9 @@ func listChanges(ctx context.Context, g git, file string, ranges []Range) ([][]l
 		}
 		args := []string{"rev-list", "--date-order", "--format=%H%x00%P%x00%at%x00%ct%x00%an", maxAge(first.Since), "--stdin"}
 		// With a path git would hide which tip has which commit. A lone tip has them all.
+		// --remove-empty ends the walk where the list began, however long the history before it.
 		if len(group) == 1 {
-			args = append(args, fmt.Sprint("--max-count=", limit), "--no-merges", "--", file)
+			args = append(args, fmt.Sprint("--max-count=", limit), "--no-merges", "--remove-empty", "--", file)
 		}
 		out, err := g.run(ctx, input, args...)
 		if err != nil {

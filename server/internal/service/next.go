@@ -21,8 +21,14 @@ type NextResult struct {
 // HandedIn says what became of the finished task.
 func (r NextResult) HandedIn() string { return handedIn(*r.Finished) }
 
+// Status reads these back from the summaries in a journal.
+const (
+	claimedVerb  = "Claimed"
+	gaveBackVerb = "Gave back"
+)
+
 func handedIn(task todo.Task) string {
-	return map[todo.Status]string{todo.Done: "Finished", todo.Waiting: "Parked", todo.Dropped: "Dropped", todo.Open: "Gave back"}[task.ExactStatus()]
+	return map[todo.Status]string{todo.Done: "Finished", todo.Waiting: "Parked", todo.Dropped: "Dropped", todo.Open: gaveBackVerb}[task.ExactStatus()]
 }
 
 // Next finishes one task and claims the next ready one, in one write and under the repository's lock.
@@ -42,7 +48,7 @@ func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest)
 			}
 		}
 		if next.Claimed != nil && !next.Resumed {
-			steps = append(steps, "Claimed "+quoted(*next.Claimed))
+			steps = append(steps, claimedVerb+" "+quoted(*next.Claimed))
 		}
 		proposed.summary = strings.Join(steps, ". ")
 		return proposed, nil

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"ticklist/server/internal/repo"
+	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/view"
 	"ticklist/shared"
@@ -29,8 +32,13 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 		Waiting: none, Answered: none, Doing: none, Unmerged: none, Overdue: none, Next: none, Warnings: p.warnings}
 	groups := map[string]*[]shared.StatusTask{stateWaiting: &status.Waiting, stateOpen: &status.Answered, stateDoing: &status.Doing,
 		stateDone: &status.Unmerged, stateDropped: &status.Unmerged}
+	claimedIn := sync.OnceValue(p.claimedIn)
 	for _, it := range p.items() {
-		*groups[it.state] = append(*groups[it.state], p.row(it))
+		row := p.row(it)
+		if it.state == stateDoing && !it.origin.Authored.IsZero() {
+			p.weighClaim(&row, it, claimedIn())
+		}
+		*groups[it.state] = append(*groups[it.state], row)
 	}
 	plainRow := func(task todo.Task) shared.StatusTask {
 		there, _ := task.Elsewhere()
@@ -55,31 +63,65 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 
 func (p picture) row(it item) shared.StatusTask {
 	row := shared.StatusTask{Task: view.Task(it.task), Title: view.Label(it.task), Foreign: it.here < 0, Holder: it.owner, Note: it.note, Since: wireTime(it.origin.Authored)}
-	line := p.here
-	if it.copy != nil {
-		line = it.copy.Line
-		row.Worktree, row.Path = line.Worktree, line.Path
-	}
-	row.Branch = line.Branch
-	if it.state != stateDoing || it.origin.Authored.IsZero() {
-		return row
-	}
-	// Anyone commits in the main checkout. Another branch's commits are its holder's work.
-	active := []time.Time{it.origin.Authored}
-	if !line.Main && (it.copy == nil || it.copy.Ahead > 0) {
-		active = append(active, line.TipTime)
-	}
-	if !line.Main && it.copy != nil && it.copy.Current != line.Committed {
-		active = append(active, line.Modified)
-	}
-	if row.Quiet = time.Since(slices.MaxFunc(active, time.Time.Compare)) >= quietTime; row.Quiet {
-		row.Free = p.freeing(it, line)
-	}
+	p.locate(&row, p.lineOf(it))
 	return row
 }
 
+func (p picture) lineOf(it item) repo.Line {
+	if it.copy != nil {
+		return it.copy.Line
+	}
+	return p.here
+}
+
+func (p picture) locate(row *shared.StatusTask, line repo.Line) {
+	if row.Branch, row.Worktree, row.Path = line.Branch, "", ""; line.Worktree != p.here.Worktree {
+		row.Worktree, row.Path = line.Worktree, line.Path
+	}
+}
+
+// claimedIn gives, by its quoted title, the worktree whose journal was the last to claim a task.
+func (p picture) claimedIn() map[string]repo.Line {
+	lines, times := map[string]repo.Line{}, map[string]time.Time{}
+	for _, line := range p.worktrees {
+		entries, _ := store.JournalFor(line.Path).Entries() // one that cannot be read tells nothing
+		for _, entry := range entries {
+			handed, title, claims := strings.Cut(entry.Summary, claimedVerb+" ")
+			if back, ok := strings.CutPrefix(strings.TrimSuffix(handed, ". "), gaveBackVerb+" "); ok && lines[back].Path == line.Path {
+				delete(lines, back)
+			}
+			if claims && entry.Time.After(times[title]) {
+				lines[title], times[title] = line, entry.Time
+			}
+		}
+	}
+	return lines
+}
+
+// weighClaim says where a claim is being worked on, and whether it is quiet. One that
+// was merged together with the tick before it is still the work of the worktree that made it.
+func (p picture) weighClaim(row *shared.StatusTask, it item, claimedIn map[string]repo.Line) {
+	line, active := p.lineOf(it), []time.Time{it.origin.Authored}
+	switch maker, known := claimedIn[quoted(it.task)]; {
+	case known && it.origin.ID != "" && maker.Worktree != line.Worktree && (line.Main || it.copy == nil):
+		if p.locate(row, maker); !maker.Main {
+			active = append(active, maker.TipTime)
+		}
+	case line.Main: // where anyone commits
+	case it.copy == nil || it.copy.Ahead > 0 && it.copy.Current == line.Committed:
+		active = append(active, line.TipTime)
+	case it.copy.Ahead > 0:
+		active = append(active, line.TipTime, line.Modified)
+	default:
+		active = append(active, line.Modified)
+	}
+	if row.Quiet = time.Since(slices.MaxFunc(active, time.Time.Compare)) >= quietTime; row.Quiet {
+		row.Free = freeing(it, line)
+	}
+}
+
 // freeing is the command that gives a claim up, wherever it is run in the repository.
-func (p picture) freeing(it item, line repo.Line) []string {
+func freeing(it item, line repo.Line) []string {
 	switch {
 	case line.Remote:
 		return []string{"git", "branch", "-dr", line.Branch}

@@ -162,7 +162,7 @@ func (t *team) find(sight *repo.Sight, doc *todo.Doc) findings {
 		for _, c := range d.changes {
 			f := foreign{c, other}
 			if c.here >= 0 && c.there < 0 {
-				f = t.closedBeforeRemoval(f, sight.Head, doc)
+				f = t.beforeRemoval(f, sight.Head, doc)
 			}
 			switch found.all = append(found.all, f); {
 			case f.here < 0:

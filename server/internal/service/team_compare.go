@@ -68,7 +68,7 @@ func (c change) moved() bool {
 	if c.closed() {
 		return !c.was.closed()
 	}
-	return c.there >= 0 && !c.same(c.was) || c.state == stateWaiting && c.gained != ""
+	return c.state != "" && !c.same(c.was) || c.state == stateWaiting && c.gained != ""
 }
 
 // changesBetween gives the tasks that were added, removed while open, moved on or annotated.

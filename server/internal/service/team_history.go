@@ -17,7 +17,7 @@ type past struct {
 	since    time.Time
 	touched  map[string][]repo.Commit // our commits since then, by the words of the tasks whose lines they wrote
 	merged   map[changeKey]bool
-	removals map[versionPair]map[int]change // by index in the base, how a removed task was closed
+	removals map[versionPair]map[int]change // by index in the base, how a removed task last moved
 	origins  map[originKey]repo.Commit
 }
 
@@ -116,9 +116,9 @@ func (t *team) wasMerged(f foreign, commits []repo.Commit, head string, doc *tod
 	return false
 }
 
-// closedBeforeRemoval gives a removed task the standing in which it went, if it was
-// closed first, as before an archive. A mere removal holds nothing.
-func (t *team) closedBeforeRemoval(f foreign, head string, doc *todo.Doc) foreign {
+// beforeRemoval gives a removed task the standing in which it went, if it was closed first, as before
+// an archive, or claimed, as before a change of all its words. A mere removal holds nothing.
+func (t *team) beforeRemoval(f foreign, head string, doc *todo.Doc) foreign {
 	p, pair := t.pastAt(head), versionPair{f.copy.Base, f.copy.Current}
 	if p.removals[pair] == nil {
 		p.removals[pair] = map[int]change{}
@@ -136,7 +136,7 @@ func (t *team) closedBeforeRemoval(f foreign, head string, doc *todo.Doc) foreig
 			}
 		}
 	}
-	if last := p.removals[pair][f.base]; last.closed() {
+	if last := p.removals[pair][f.base]; last.closed() || last.state == stateDoing {
 		f.standing, f.note = last.standing, last.note
 	}
 	return f

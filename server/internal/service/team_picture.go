@@ -18,10 +18,10 @@ const ownCommits = 200
 type picture struct {
 	Snapshot
 	findings
-	team     *team
-	here     repo.Line // without git, only the file
-	hasGit   bool
-	warnings []string
+	team      *team
+	here      repo.Line // without git, only the file
+	worktrees []repo.Line
+	warnings  []string
 }
 
 func (s *Service) picture(ctx context.Context, file string) (picture, error) {
@@ -34,12 +34,11 @@ func (s *Service) picture(ctx context.Context, file string) (picture, error) {
 	}
 	p := picture{Snapshot: snap, findings: acrossFrom(snap.Doc), team: s.teamOf(snap.List)}
 	p.warnings = slices.Clone(p.unseen)
-	p.here, err = p.team.reader.Here(ctx)
-	if p.hasGit = err == nil; !p.hasGit {
-		p.here.Committed = &repo.Version{}
-		if !errors.Is(err, repo.ErrNoRepository) && len(p.unseen) == 0 {
-			p.warnings = append(p.warnings, fmt.Sprintf("The repository is not seen: %v.", err))
-		}
+	p.here.Committed = &repo.Version{}
+	if p.worktrees, err = p.team.reader.Worktrees(ctx); err == nil {
+		p.here = p.worktrees[0]
+	} else if !errors.Is(err, repo.ErrNoRepository) && len(p.unseen) == 0 {
+		p.warnings = append(p.warnings, fmt.Sprintf("The repository is not seen: %v.", err))
 	}
 	p.here.Path, p.here.Modified = snap.List.Path, snap.Modified
 	if snap.Notice != "" {

@@ -327,3 +327,12 @@ func TestOnlyOneOfManyClaimsATaskByName(t *testing.T) {
 		}
 	}
 }
+
+func TestAClaimThatItsHolderRewordsIsHeld(t *testing.T) {
+	main := newRepo(t, plan)
+	fix := main.worktree("fix")
+	fix.next("--owner", "ann")
+	fix.run("edit", "login", "--name", "Repair the session cookie")
+	main.wantHeld("1 fix doing ann")
+	wantRows(t, main.status().Doing, "Fix login, fix ann", "Repair the session cookie, fix ann")
+}

@@ -173,3 +173,18 @@ func TestStatusFitsOnAScreen(t *testing.T) {
 	}
 	wantWords(t, status, "Ask 0", "Job 0", "Late 0", "and 55 more")
 }
+
+func TestAMergedClaimIsStillTheWorkOfItsWorktree(t *testing.T) {
+	main := newRepo(t, plan)
+	fix, other := main.worktree("fix"), main.worktree("other")
+	fix.next("--owner", "ann")
+	fix.ago(2 * day).commit()
+	main.git("merge", "fix")
+	fix.commit()
+	for _, c := range []checkout{main, fix, other} {
+		doing := c.status().Doing
+		if wantRows(t, doing, "Fix login, fix ann"); doing[0].Quiet {
+			t.Errorf("in %s the claim is quiet", c.dir)
+		}
+	}
+}
