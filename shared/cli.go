@@ -12,11 +12,15 @@ type ListOutput struct {
 
 // ChangeOutput is what a command that changes the list prints with --json.
 type ChangeOutput struct {
-	File    string `json:"file"`
+	File string `json:"file"`
+	// ID is the change's, for undo.
+	ID      string `json:"id,omitempty"`
 	Changed bool   `json:"changed"`
 	Summary string `json:"summary"`
 	// Tasks are those that were added, changed or removed.
-	Tasks    []Task   `json:"tasks"`
+	Tasks []Task `json:"tasks"`
+	// Remarks say what else the change did.
+	Remarks  []string `json:"remarks,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -44,6 +48,8 @@ type HistoryOutput struct {
 
 // HistoryChange is one change from the journal.
 type HistoryChange struct {
+	// ID is what undo takes.
+	ID string `json:"id"`
 	// Time is in RFC 3339 form.
 	Time    string `json:"time"`
 	Who     string `json:"who"`

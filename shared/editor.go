@@ -122,8 +122,8 @@ type MoveParams struct {
 // UndoParams take back one change to a list.
 type UndoParams struct {
 	Target Target `json:"target"`
-	// Text is the token that the change gave.
-	Text string `json:"text,omitempty"`
+	// ID is the one that the change gave. Without it, the editor's last change is meant.
+	ID string `json:"id,omitempty"`
 }
 
 // CodeSelection is a run of lines in a source file, counted from 1.
@@ -137,6 +137,10 @@ type CodeSelection struct {
 type CommandResult struct {
 	// Message says what was done, and is safe to show in a notification.
 	Message string `json:"message,omitempty"`
-	// Text is a task's text, a prompt, or the token that undoes a removal.
+	// Remarks say what else was done, or needs attention, and are as safe.
+	Remarks string `json:"remarks,omitempty"`
+	// ID names the change, for undo.
+	ID string `json:"id,omitempty"`
+	// Text is a task's text or a prompt.
 	Text string `json:"text,omitempty"`
 }

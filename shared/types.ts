@@ -17,10 +17,14 @@ export type AddParams = {
 /** ChangeOutput is what a command that changes the list prints with --json. */
 export type ChangeOutput = {
   file: string;
+  /** ID is the change's, for undo. */
+  id?: string;
   changed: boolean;
   summary: string;
   /** Tasks are those that were added, changed or removed. */
   tasks: Task[];
+  /** Remarks say what else the change did. */
+  remarks?: string[];
   warnings?: string[];
 };
 
@@ -63,7 +67,11 @@ export type CodeSelection = {
 export type CommandResult = {
   /** Message says what was done, and is safe to show in a notification. */
   message?: string;
-  /** Text is a task's text, a prompt, or the token that undoes a removal. */
+  /** Remarks say what else was done, or needs attention, and are as safe. */
+  remarks?: string;
+  /** ID names the change, for undo. */
+  id?: string;
+  /** Text is a task's text or a prompt. */
   text?: string;
 };
 
@@ -201,6 +209,8 @@ export type GitSetupOutput = {
 
 /** HistoryChange is one change from the journal. */
 export type HistoryChange = {
+  /** ID is what undo takes. */
+  id: string;
   /** Time is in RFC 3339 form. */
   time: string;
   who: string;
@@ -491,8 +501,8 @@ export type TreeParams = {
 /** UndoParams take back one change to a list. */
 export type UndoParams = {
   target: Target;
-  /** Text is the token that the change gave. */
-  text?: string;
+  /** ID is the one that the change gave. Without it, the editor's last change is meant. */
+  id?: string;
 };
 
 /** UnsavedParams go with the notification ticklist/unsaved, which says what LSP does not: whether a buffer is modified. */

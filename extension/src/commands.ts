@@ -15,7 +15,9 @@ export async function act<M extends Method>(
   params: Params<M>,
 ): Promise<Result<M> | undefined> {
   try {
-    return await companion.request(method, params);
+    const result = await companion.request(method, params);
+    if (result && "remarks" in result && result.remarks) void vscode.window.showInformationMessage(result.remarks);
+    return result;
   } catch (error) {
     void vscode.window.showErrorMessage((error as Error).message);
     return undefined;
@@ -90,7 +92,8 @@ async function remove(companion: Companion, target: Target): Promise<void> {
   const removed = await act(companion, "remove", { target });
   if (!removed?.message) return;
   if (await vscode.window.showInformationMessage(removed.message, "Undo")) {
-    await act(companion, "undo", { target, text: removed.text });
+    const undone = await act(companion, "undo", { target, id: removed.id });
+    if (undone?.message && !undone.id) void vscode.window.showInformationMessage(undone.message);
   }
 }
 

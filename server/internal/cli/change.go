@@ -41,11 +41,11 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 		if err != nil {
 			return err
 		}
-		if !result.Changed {
+		if !result.Changed && cmd.Name() != "undo" {
 			result.Summary = "Nothing needed changing"
 		}
 		output := shared.ChangeOutput{
-			File: result.List.Name, Changed: result.Changed, Summary: result.Summary,
+			File: result.List.Name, ID: result.ID, Changed: result.Changed, Summary: result.Summary, Remarks: result.Remarks,
 			Tasks: wireTasks(result.Tasks), Warnings: warningsOf(result),
 		}
 		return a.printChange(result, output, func() {
@@ -148,20 +148,6 @@ func newRemoveCommand(app *app) *cobra.Command {
 		ValidArgsFunction: app.completeTasks("all"),
 		RunE: app.changingTasks(func(ctx context.Context, lists *service.Service, req service.Request, keywords []string) (service.Result, error) {
 			return lists.RemoveAll(ctx, req, keywords)
-		}),
-	}
-}
-
-func newUndoCommand(app *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "undo",
-		Short: "Take back the last change",
-		Long: "Take back the last change made from the command line, or the list's newest where\n" +
-			"there is none. Everybody's later edits stay. Repeat it to go further back.",
-		Example: "  ticklist undo",
-		Args:    cobra.NoArgs,
-		RunE: app.changing(func(ctx context.Context, lists *service.Service, req service.Request, _ []string) (service.Result, error) {
-			return lists.Undo(ctx, req)
 		}),
 	}
 }

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"ticklist/server/internal/service"
 	"ticklist/shared"
 )
 
@@ -16,7 +19,7 @@ func newHistoryCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history",
 		Short: "Show who changed what, newest first",
-		Long: "Show who changed what, newest first.\n" +
+		Long: "Show who changed what, newest first, with the ids that undo takes.\n" +
 			"It covers the recent changes made through Ticklist on this computer, not edits by hand.",
 		Example: "  ticklist history\n  ticklist history --limit 0 --json",
 		Args:    cobra.NoArgs,
@@ -37,6 +40,34 @@ func newHistoryCommand(app *app) *cobra.Command {
 	return cmd
 }
 
+func newUndoCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "undo [ID]",
+		Short: "Take back the last change, or the one with an id from history",
+		Long: "Take back the change ID. Without one, that is the last made from the command line, or the\n" +
+			"list's newest where there is none. Everybody's later edits stay. Repeat it to go further back.",
+		Example:           "  ticklist undo\n  ticklist undo 3f9a01c27e",
+		Args:              optionalArgument("ID"),
+		ValidArgsFunction: firstArgument(app.completeChanges),
+		RunE: app.changing(func(ctx context.Context, lists *service.Service, req service.Request, args []string) (service.Result, error) {
+			if len(args) > 0 && (args[0] == "" || strings.Trim(strings.ToLower(args[0]), "0123456789abcdef") != "") {
+				return service.Result{}, usageErrorf("%q is not the id of a change; ticklist history shows them", args[0])
+			}
+			return lists.Undo(ctx, req, strings.Join(args, ""))
+		}),
+	}
+}
+
+func (a *app) completeChanges(_ *cobra.Command, _ []string, typed string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	history, _ := a.history() // what cannot be read is not offered
+	for _, change := range history.Changes {
+		if !change.Undone && strings.HasPrefix(change.ID, typed) && len(ids) < mostCompletions {
+			ids = append(ids, cobra.CompletionWithDesc(change.ID, escape(change.Summary, isControl)))
+		}
+	}
+	return ids, offered
+}
+
 func (a *app) history() (shared.HistoryOutput, error) {
 	history := shared.HistoryOutput{Changes: []shared.HistoryChange{}}
 	lists, err := a.service()
@@ -48,15 +79,14 @@ func (a *app) history() (shared.HistoryOutput, error) {
 		return history, err
 	}
 	history.File = list.Name
-	entries, err := lists.History("")
-	undone := map[string]bool{}
-	for _, entry := range slices.Backward(entries) {
-		undone[entry.Undoes] = true
+	records, err := lists.History("")
+	for _, record := range slices.Backward(records) {
 		history.Changes = append(history.Changes, shared.HistoryChange{
-			Time:    entry.Time.Local().Format(time.RFC3339),
-			Who:     cmp.Or(entry.ActorName, "unnamed client"),
-			Summary: entry.Summary,
-			Undone:  undone[entry.ID],
+			ID:      record.ID,
+			Time:    record.Time.Local().Format(time.RFC3339),
+			Who:     cmp.Or(record.ActorName, "unnamed client"),
+			Summary: record.Summary,
+			Undone:  record.Undone,
 		})
 	}
 	return history, err
@@ -72,7 +102,7 @@ func printHistory(out *printer, history shared.HistoryOutput, total int) {
 	}
 	for _, change := range history.Changes {
 		when, _ := time.Parse(time.RFC3339, change.Time) // written just above
-		spans := []span{{faint, when.Format("2006-01-02 15:04  ")}, {cyan, fmt.Sprintf("%-*s  ", width, change.Who)}, {plain, change.Summary}}
+		spans := []span{{yellow, change.ID + "  "}, {faint, when.Format("2006-01-02 15:04  ")}, {cyan, fmt.Sprintf("%-*s  ", width, change.Who)}, {plain, change.Summary}}
 		if change.Undone {
 			spans = append(spans, span{faint, " (undone)"})
 		}

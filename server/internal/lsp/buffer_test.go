@@ -67,7 +67,7 @@ func TestUndoWorksAcrossASave(t *testing.T) {
 	e.agentAdds("Ship")
 	e.agentTicks("login")
 	undo := func() {
-		_, err := e.agent.Undo(t.Context(), byAgent)
+		_, err := e.agent.Undo(t.Context(), byAgent, "")
 		check(t, err)
 	}
 	undo()

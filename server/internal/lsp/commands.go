@@ -2,10 +2,10 @@ package lsp
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/service"
@@ -43,7 +43,7 @@ func (s *server) find(ctx context.Context, target shared.Target) (todo.Task, ser
 // done redraws after a failure too, as the row that was acted on may be out of date.
 func (s *server) done(result service.Result, err error) (shared.CommandResult, error) {
 	s.redraw.Request()
-	return shared.CommandResult{Message: inert(result.Summary)}, err
+	return shared.CommandResult{Message: inert(result.Summary), ID: result.ID, Remarks: inert(strings.Join(slices.Concat(result.Remarks, result.Warnings), " "))}, err
 }
 
 func (s *server) Add(ctx context.Context, params shared.AddParams) (shared.CommandResult, error) {
@@ -98,23 +98,16 @@ func (s *server) Rename(ctx context.Context, params shared.RenameParams) (shared
 	return s.done(s.service.Update(ctx, request(params.Target.File), task.ID(), todo.Revision{Name: params.Text}))
 }
 
-// Remove acts under a name of its own, so that its Undo button takes back the removal, whatever was done since.
 func (s *server) Remove(ctx context.Context, params shared.TaskParams) (shared.CommandResult, error) {
 	task, _, err := s.find(ctx, params.Target)
 	if err != nil {
 		return shared.CommandResult{}, err
 	}
-	remover := request(params.Target.File)
-	remover.Actor.ID += "-" + rand.Text()
-	result, err := s.done(s.service.Remove(ctx, remover, task.ID()))
-	result.Text = remover.Actor.ID
-	return result, err
+	return s.done(s.service.Remove(ctx, request(params.Target.File), task.ID()))
 }
 
 func (s *server) Undo(ctx context.Context, params shared.UndoParams) (shared.CommandResult, error) {
-	remover := request(params.Target.File)
-	remover.Actor.ID = params.Text
-	return s.done(s.service.Undo(ctx, remover))
+	return s.done(s.service.Undo(ctx, request(params.Target.File), params.ID))
 }
 
 // Move gives a dragged task the place of the one that it was dropped on, or the end of a section.

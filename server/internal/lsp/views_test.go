@@ -225,7 +225,7 @@ func TestCommands(t *testing.T) {
 	}
 	removed := e.command("remove", shared.MoveParams{Target: e.target("One")})
 	e.command("toggle", shared.ToggleParams{Target: shared.Target{File: e.path(), Line: 2}})
-	e.command("undo", shared.UndoParams{Text: removed.Text})
+	e.command("undo", shared.UndoParams{ID: removed.ID})
 	code := shared.CodeSelection{File: filepath.Join(e.root, "src", "a (1).go"), First: 3, Last: 5}
 	e.command("add", shared.AddParams{Text: "Tidy", Code: &code})
 	equal(t, "the list", e.disk(),

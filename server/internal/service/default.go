@@ -129,9 +129,9 @@ func (s *Service) LastChanged(file string) (workspace.List, error) {
 	}
 	var newest time.Time
 	for _, candidate := range s.candidates(list) {
-		entries, _ := store.JournalFor(candidate.Path).Entries() // one that cannot be read has nothing to undo
-		if entry, _ := lastStanding(entries, Actor{}); entry.Time.After(newest) {
-			list, newest = candidate, entry.Time
+		h, _ := historyOf(candidate) // one that cannot be read has nothing to undo
+		if at, found := h.lastStanding(len(h.records), Actor{}); found && h.records[at].Time.After(newest) {
+			list, newest = candidate, h.records[at].Time
 		}
 	}
 	if newest.IsZero() {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ticklist/server/internal/repo"
+	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
 )
@@ -59,12 +60,15 @@ type Snapshot struct {
 // Result is the outcome of a change, with the list as it stands after it.
 type Result struct {
 	Snapshot
+	ID       string      // of the change, for Undo; empty if nothing changed
 	Changed  bool        // false if the list was already as asked
 	Summary  string      // one line, as the history shows it
 	Tasks    []todo.Task // those concerned; removed ones belong to the list as it was
 	Remarks  []string    // what else the change did, as whole sentences
 	Warnings []string
 	Other    *Snapshot // the second list of a change to two
+
+	entry store.Entry
 }
 
 // Read gives a list as it is now.

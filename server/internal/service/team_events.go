@@ -69,7 +69,7 @@ func journalled(path string, doc *todo.Doc, since time.Time) iter.Seq[repo.Commi
 			} else if json.Unmarshal(entry.Patch, &patch) != nil {
 				continue
 			}
-			undone, err := doc.Apply(patch.Invert())
+			undone, err := doc.Apply(patch.Invert(), sameTasks)
 			if err != nil {
 				continue
 			}

@@ -1,100 +1,141 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"ticklist/server/internal/match"
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/workspace"
 )
 
-// History gives the journalled changes to a list, oldest first.
-func (s *Service) History(file string) ([]store.Entry, error) {
-	list, err := s.LastChanged(file)
-	if err != nil {
-		return nil, err
-	}
-	return store.JournalFor(list.Path).Entries()
-}
+func sameTasks(before, after *todo.Doc) todo.Pairs { return match.Tasks(before, after) }
 
-// Undo takes back the actor's last change, or the file's newest where the actor has none left.
-func (s *Service) Undo(ctx context.Context, req Request) (Result, error) {
+// Undo takes back the change with an id. For "" that is the actor's last, or the file's newest where the actor has
+// none left. Where the list already is as the undo would leave it, the change counts as undone and nothing is written.
+func (s *Service) Undo(ctx context.Context, req Request, id string) (Result, error) {
 	if req.File == "" {
-		req.File = s.lastChangedBy(req.Actor)
+		req.File = s.listToUndo(req.Actor, id)
 	}
 	list, err := s.LastChanged(req.File)
 	if err != nil {
 		return Result{}, err
 	}
-	return s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
-		entries, err := store.JournalFor(snap.List.Path).Entries()
+	var other *store.Linked
+	result, err := s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
+		h, err := historyOf(snap.List)
 		if err != nil {
 			return proposal{}, err
 		}
-		entry, found := lastStanding(entries, req.Actor)
-		if !found {
-			return proposal{}, todo.Refuse("There is nothing to undo: no change to %s is on record. Edits made by hand are not recorded.", snap.List.Name)
+		at, err := h.find(req.Actor, id)
+		if err != nil {
+			return proposal{}, err
 		}
-		var patch todo.Patch
-		if err := json.Unmarshal(entry.Patch, &patch); err != nil {
-			return proposal{}, todo.Refuse("The last change to %s (%s) was too large to record, so it cannot be undone. Restore it from version control.", snap.List.Name, entry.Summary)
+		if record := h.records[at]; record.With != nil && !record.Undone {
+			id, other = record.Entry.ID, record.With
+			return proposal{}, errNeedsBoth
 		}
-		change, err := snap.Doc.Apply(patch.Invert())
-		if err != nil || len(change.Edits) == 0 {
-			return proposal{}, cannotUndo(snap.List.Name, entry, patch)
+		return h.undo(snap.Doc, at, req.Actor)
+	})
+	if errors.Is(err, errNeedsBoth) {
+		return s.undoInBoth(ctx, req, id, list, *other)
+	}
+	return result, err
+}
+
+var errNeedsBoth = errors.New("the change was to two lists")
+
+func (s *Service) undoInBoth(ctx context.Context, req Request, id string, list workspace.List, linked store.Linked) (Result, error) {
+	other, err := s.workspace.Resolve(linked.Path)
+	if err != nil {
+		// Such as DONE.md, which a person named. Only what Ticklist did there is taken back.
+		other = workspace.List{Path: linked.Path, Link: linked.Path, Name: linked.Name, Root: list.Root}
+	}
+	return s.writeBoth(ctx, req, [2]workspace.List{list, other}, func(snaps [2]Snapshot) (both [2]proposal, err error) {
+		for i, snap := range snaps {
+			h, err := historyOf(snap.List)
+			if err != nil {
+				return both, err
+			}
+			at, err := h.find(req.Actor, id)
+			if err != nil {
+				return both, todo.Refuse("That change was to two lists, and %s has no record of it. Move the tasks back instead.", snap.List.Name)
+			}
+			if both[i], err = h.undo(snap.Doc, at, req.Actor); err != nil {
+				return both, err
+			}
 		}
-		summary := "Undid: " + entry.Summary
-		if entry.Actor != req.Actor.ID && entry.ActorName != "" && entry.ActorName != req.Actor.Name {
-			summary += " (by " + mdtext.Excerpt(entry.ActorName) + ")"
-		}
-		return proposal{change, summary, &entry}, nil
+		return both, nil
 	})
 }
 
-// lastChangedBy names the list with the actor's newest standing change, among those that this process wrote, or none.
-func (s *Service) lastChangedBy(actor Actor) (file string) {
+// listToUndo names the list that has the change, among those that this process wrote, or none.
+func (s *Service) listToUndo(actor Actor, id string) (file string) {
 	s.mu.Lock()
 	written := slices.Collect(maps.Keys(s.written))
 	s.mu.Unlock()
 	var newest time.Time
-	for _, list := range written {
-		entries, _ := s.History(list) // one that cannot be read has nothing to undo
-		if entry, _ := lastStanding(entries, actor); entry.Actor == actor.ID && entry.Time.After(newest) {
-			file, newest = list, entry.Time
+	for _, name := range written {
+		records, _ := s.History(name) // one that cannot be read has nothing to undo
+		if at, err := (history{records: records}).find(actor, id); err == nil {
+			if record := records[at]; (id != "" || record.Actor == actor.ID) && record.Time.After(newest) {
+				file, newest = name, record.Time
+			}
 		}
 	}
 	return file
 }
 
-// lastStanding picks among the changes that are no undo and have not been undone.
-func lastStanding(entries []store.Entry, actor Actor) (newest store.Entry, found bool) {
-	undone := map[string]bool{}
-	for _, entry := range slices.Backward(entries) {
-		switch {
-		case entry.Undoes != "":
-			undone[entry.Undoes] = true
-		case undone[entry.ID]:
-		case entry.Actor == actor.ID:
-			return entry, true
-		case !found:
-			newest, found = entry, true
-		}
+func (h history) undo(doc *todo.Doc, at int, actor Actor) (proposal, error) {
+	record := h.records[at]
+	what := record.Summary
+	if record.Actor != actor.ID && record.ActorName != "" && record.ActorName != actor.Name {
+		what += " (by " + mdtext.Excerpt(record.ActorName) + ")"
 	}
-	return newest, found
+	already := proposal{Change: todo.Change{Before: doc, After: doc}, summary: "Already undone: " + what}
+	if record.Undone {
+		return already, nil
+	}
+	var patch todo.Patch
+	if json.Unmarshal(record.Patch, &patch) != nil {
+		return proposal{}, todo.Refuse("The change to %s (%s) was too large to record, so it cannot be undone. Restore it from version control.%s",
+			h.list, record.Summary, h.wayPast(at, actor))
+	}
+	change, err := doc.Undo(patch, h.undoneOutOfTurn(at), sameTasks)
+	if err != nil {
+		return proposal{}, todo.Refuse("The change to %s (%s) cannot be undone cleanly. %v%s %s", h.list, record.Summary, err, h.wayPast(at, actor), wouldHave(patch))
+	}
+	if len(change.Edits) == 0 {
+		already.undoes = &record.Entry
+		return already, nil
+	}
+	return proposal{Change: change, summary: "Undid: " + what, undoes: &record.Entry}, nil
 }
 
-func cannotUndo(list string, entry store.Entry, patch todo.Patch) error {
+// wayPast names the change that undo would come to next.
+func (h history) wayPast(at int, actor Actor) string {
+	next, found := h.lastStanding(at, actor)
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf(" To go past it, undo the change before it by its id: %s (%s).", h.records[next].ID, h.records[next].Summary)
+}
+
+func wouldHave(patch todo.Patch) string {
 	const shownBytes = 3000
 	restored, taken := patch.Text()
-	would, text := "restored", restored
+	verb := "restored"
 	if restored == "" {
-		would, text = "removed", taken
+		verb = "removed"
 	}
-	return todo.Refuse("The last change to %s (%s) cannot be undone cleanly, because its lines have been edited since. Make the change another way. Undo would have %s:\n    %s",
-		list, entry.Summary, would, strings.ReplaceAll(mdtext.Shorten(text, shownBytes), "\n", "\n    "))
+	return "Undo would have " + verb + ":\n    " + strings.ReplaceAll(mdtext.Shorten(cmp.Or(restored, taken), shownBytes), "\n", "\n    ")
 }

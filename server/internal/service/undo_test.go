@@ -48,13 +48,13 @@ func TestUndoTakesBackOwnChangesFirstAndSurvivesARestart(t *testing.T) {
 		{`Undid: Added "One"`, "- [ ] Three\n"},
 		{`Undid: Added "Three" (by lee)`, ""},
 	} {
-		result, err := s.Undo(t.Context(), kim)
+		result, err := s.Undo(t.Context(), kim, "")
 		harness.Check(t, err)
 		if got, _ := os.ReadFile(list); result.Summary != want.summary || string(got) != want.list {
 			t.Fatalf("got %s and %q, want %+v", result.Summary, got, want)
 		}
 	}
-	if _, err := s.Undo(t.Context(), kim); err == nil || !strings.Contains(err.Error(), "nothing to undo") {
+	if _, err := s.Undo(t.Context(), kim, ""); err == nil || !strings.Contains(err.Error(), "nothing to undo") {
 		t.Errorf("one undo too many gave %v", err)
 	}
 }
@@ -62,7 +62,7 @@ func TestUndoTakesBackOwnChangesFirstAndSurvivesARestart(t *testing.T) {
 func TestUndoOfTheFirstTaskRemovesTheFileThatItCreated(t *testing.T) {
 	s, list := emptyProject(t)
 	add(t, s, kim, "One")
-	_, err := s.Undo(t.Context(), kim)
+	_, err := s.Undo(t.Context(), kim, "")
 	harness.Check(t, err)
 	if _, err := os.Stat(list); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the file is still there: %v", err)
@@ -76,8 +76,86 @@ func TestUndoRefusesWhereItsLineWasEditedAndShowsWhatItWouldRestore(t *testing.T
 	harness.Check(t, err)
 	const byHand = "- [ ] A third name\n"
 	harness.Check(t, os.WriteFile(list, []byte(byHand), 0o600))
-	_, err = s.Undo(t.Context(), kim)
+	_, err = s.Undo(t.Context(), kim, "")
 	if got, _ := os.ReadFile(list); err == nil || !strings.HasSuffix(err.Error(), "restored:\n    - [ ] Old name") || string(got) != byHand {
 		t.Errorf("got %v and %q", err, got)
+	}
+}
+
+// project is a list with some content, and a check of what it holds.
+func project(t *testing.T, content string) (s *Service, list string, want func(string)) {
+	t.Helper()
+	s, list = emptyProject(t)
+	harness.Write(t, list, content)
+	return s, list, func(want string) {
+		t.Helper()
+		if got := harness.Read(t, list); got != want {
+			t.Fatalf("the list is %q, not %q", got, want)
+		}
+	}
+}
+
+func succeeds(t *testing.T) func(Result, error) Result {
+	return func(result Result, err error) Result {
+		t.Helper()
+		harness.Check(t, err)
+		return result
+	}
+}
+
+func TestARefusedUndoNamesTheChangeBeforeIt(t *testing.T) {
+	s, list, want := project(t, "- [ ] Alpha\n- [ ] Eps\n")
+	ok := succeeds(t)
+	alpha := ok(s.Toggle(t.Context(), kim, "alpha", nil))
+	ok(s.Toggle(t.Context(), kim, "eps", nil))
+	harness.Write(t, list, "- [x] Alpha\n- [x] Zeta\n")
+	if _, err := s.Undo(t.Context(), kim, ""); err == nil || !strings.Contains(err.Error(), alpha.ID+` (Ticked "Alpha")`) {
+		t.Fatalf("got %v", err)
+	}
+	ok(s.Undo(t.Context(), kim, alpha.ID))
+	want("- [ ] Alpha\n- [x] Zeta\n")
+}
+
+func TestAnUndoByIDTakesBackThatChangeOnce(t *testing.T) {
+	s, _, want := project(t, "- [ ] Aa\n- [ ] Bb\n")
+	ok := succeeds(t)
+	ok(s.Toggle(t.Context(), kim, "aa", nil))
+	removal := ok(s.Remove(t.Context(), kim, "bb"))
+	undo := ok(s.Undo(t.Context(), lee, ""))
+	if again := ok(s.Undo(t.Context(), kim, removal.ID)); again.Changed || again.Summary != `Already undone: Removed "Bb"` {
+		t.Errorf("got %q", again.Summary)
+	}
+	want("- [x] Aa\n- [ ] Bb\n")
+	ok(s.Undo(t.Context(), lee, undo.ID))
+	want("- [x] Aa\n")
+	ok(s.Undo(t.Context(), kim, ""))
+	want("- [x] Aa\n- [ ] Bb\n")
+	if _, err := s.Undo(t.Context(), kim, removal.ID[:4]); err == nil {
+		t.Error("a part of an id was taken for it")
+	}
+}
+
+func TestAnUndoOfWhatGitRestoredWritesNothingAndIsPassed(t *testing.T) {
+	s, list, want := project(t, "- [ ] Alpha\n- [ ] Beta\n")
+	ok := succeeds(t)
+	ok(s.Toggle(t.Context(), kim, "alpha", nil))
+	ok(s.Remove(t.Context(), kim, "beta"))
+	harness.Write(t, list, "- [x] Alpha\n- [ ] Beta\n")
+	if ok(s.Undo(t.Context(), kim, "")).Changed {
+		t.Error("the list changed")
+	}
+	ok(s.Undo(t.Context(), kim, ""))
+	want("- [ ] Alpha\n- [ ] Beta\n")
+}
+
+func TestNeighboursComeBackInTheirOrderWhicheverIsFirst(t *testing.T) {
+	const four = "- [ ] Aa\n- [ ] Bb\n- [ ] Cc\n- [ ] Dd\n"
+	s, _, want := project(t, four)
+	ok := succeeds(t)
+	for _, pair := range [][2]string{{"bb", "cc"}, {"cc", "bb"}} {
+		older, newer := ok(s.Remove(t.Context(), kim, pair[0])), ok(s.Remove(t.Context(), kim, pair[1]))
+		ok(s.Undo(t.Context(), kim, older.ID))
+		ok(s.Undo(t.Context(), kim, newer.ID))
+		want(four)
 	}
 }

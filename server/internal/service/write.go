@@ -42,6 +42,9 @@ type proposal struct {
 	todo.Change
 	summary string
 	undoes  *store.Entry
+	// Where one change is to two lists: the other, and for the second the id that the first got.
+	with *store.Linked
+	id   string
 }
 
 // An operation may run more than once, each time on the list as it then is.
@@ -75,6 +78,10 @@ func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request,
 		return Result{}, err
 	}
 	defer lock.Release()
+	return s.writeLocked(ctx, lock, list, req, op)
+}
+
+func (s *Service) writeLocked(ctx context.Context, lock *store.Lock, list workspace.List, req Request, op operation) (Result, error) {
 	load := s.load
 	for deadline := time.Now().Add(raceTimeout); ctx.Err() == nil; time.Sleep(racePause) {
 		current, err := load(ctx, list)
@@ -96,9 +103,8 @@ func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request,
 }
 
 func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded, req Request, op operation) (Result, error) {
-	list, actor := current.List, req.Actor
-	if line := current.Doc.Conflict(); line > 0 {
-		return Result{}, todo.Refuse("%s has git conflict markers, from line %d on. Resolve the conflict first.", list.Name, line)
+	if err := refuseConflict(current.Snapshot); err != nil {
+		return Result{}, err
 	}
 	proposed, err := op(current.Snapshot)
 	if err != nil {
@@ -106,27 +112,38 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	}
 	result := Result{Snapshot: current.Snapshot, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks,
 		Remarks: proposed.Remarks, Warnings: proposed.Warnings()}
-	if !result.Changed {
-		return result, nil
-	}
-	if !req.claims {
+	if result.Changed && !req.claims {
 		result.Remarks = append(result.Remarks, holdersOf(proposed.Change)...)
 	}
-	entry := store.Entry{Actor: actor.ID, ActorName: actor.Name, Summary: proposed.summary, Created: !current.Exists, Via: current.via}
+	entry := store.Entry{ID: proposed.id, Actor: req.Actor.ID, ActorName: req.Actor.Name, Summary: proposed.summary, With: proposed.with}
 	if proposed.undoes != nil {
 		entry.Undoes = proposed.undoes.ID
 	}
-	if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
-		return Result{}, err
-	}
-	if result.Snapshot, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
-		return Result{}, err
+	if result.Changed {
+		entry.Created, entry.Via = !current.Exists, current.via
+		if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
+			return Result{}, err
+		}
+		if result.Snapshot, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
+			return Result{}, err
+		}
+	} else if entry.Undoes == "" {
+		return result, nil
 	}
 	// The entry follows the write: one for a change that a crash prevented would block undo.
-	if _, err := store.JournalFor(list.Path).Append(entry); err != nil {
+	if result.entry, err = store.JournalFor(current.List.Path).Append(entry); err != nil {
 		result.Warnings = append(result.Warnings, "This change cannot be undone: the journal could not be written.")
+	} else if result.Changed {
+		result.ID = shortID(result.entry)
 	}
 	return result, nil
+}
+
+func refuseConflict(snap Snapshot) error {
+	if line := snap.Doc.Conflict(); line > 0 {
+		return todo.Refuse("%s has git conflict markers, from line %d on. Resolve the conflict first.", snap.List.Name, line)
+	}
+	return nil
 }
 
 // commit makes a proposal the list's content, or fails with store's or buffer's ErrChanged if current is out of date.

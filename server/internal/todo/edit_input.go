@@ -11,7 +11,7 @@ import (
 func checkInput(what, text string) error {
 	switch {
 	case len(text) > MaxTextBytes:
-		return Refuse("The %s is past the limit of 64 KiB. mdtext.Shorten it, or link to a file that holds the rest.", what)
+		return Refuse("The %s is past the limit of 64 KiB. Shorten it, or link to a file that holds the rest.", what)
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return Refuse("The %s is not UTF-8 text. Send it again without the stray bytes.", what)
 	}

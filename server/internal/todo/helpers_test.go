@@ -66,7 +66,7 @@ func checkChange(t tester, c Change) {
 	if fresh := parse(t, after); !sameStructure(c.After, fresh) {
 		t.Fatalf("after %q became %q:\nupdated %+v\nfresh   %+v", before, after, c.After.structure, fresh.structure)
 	}
-	if undone, err := c.After.Apply(c.Patch().Invert()); err != nil || string(undone.After.src) != before {
+	if undone, err := c.After.Apply(c.Patch().Invert(), SameTasks); err != nil || string(undone.After.src) != before {
 		t.Fatalf("%q became %q, and undo does not bring it back: %v", before, after, err)
 	}
 }

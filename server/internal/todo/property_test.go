@@ -55,7 +55,7 @@ func runSteps(t tester, choose chooser, src string) (refusals []error) {
 		d, patches = change.After, append(patches, stored(t, change))
 	}
 	for _, patch := range slices.Backward(patches) {
-		change, err := d.Apply(patch.Invert())
+		change, err := d.Apply(patch.Invert(), SameTasks)
 		if err != nil {
 			t.Fatalf("an undo in %q: %v", d.src, err)
 		}
@@ -137,7 +137,7 @@ func TestAnUndoKeepsEditsMadeElsewhereByHand(t *testing.T) {
 			strings.NewReplacer("Intro.", "A longer\nintroduction."),
 			strings.NewReplacer("[ ] Own three", "[x] Own three", "[ ] Own four", "[x] Own four"),
 			strings.NewReplacer("- [ ] Own one\n", "", "Own six\n", "Own six\n- [ ] Own seven\n"))
-		undone, err := parse(t, byHand.Replace(string(change.After.src))).Apply(stored(t, change).Invert())
+		undone, err := parse(t, byHand.Replace(string(change.After.src))).Apply(stored(t, change).Invert(), SameTasks)
 		if err != nil {
 			t.Fatalf("%q became %q: %v", src, change.After.src, err)
 		}

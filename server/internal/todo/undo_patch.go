@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ticklist/server/internal/fields"
 	"ticklist/server/internal/mdtext"
 )
 
@@ -17,34 +16,55 @@ type Patch struct {
 	Before uint32 `json:"before"` // CRC-32 of the whole file
 	After  uint32 `json:"after"`
 	Hunks  []Hunk `json:"hunks"`
+	// The first release stored no outlines and no holders. Its patches go by their keys alone.
+	Old *Outline `json:"old,omitempty"`
+	New *Outline `json:"new,omitempty"`
 }
 
 // Hunk replaces whole lines.
 type Hunk struct {
 	Old Side `json:"old"`
 	New Side `json:"new"`
-	// Repeated says that the text alone does not tell the place.
+	// Repeated tells a reader without outlines that the text alone may not tell the place.
 	Repeated bool `json:"repeated,omitempty"`
 }
 
 // Side is a hunk's lines in one version of the file.
 type Side struct {
-	At     int     `json:"at"`
-	Text   string  `json:"text,omitempty"`
-	Tasks  int     `json:"tasks,omitempty"`  // how many start in the lines that differ
-	Within uint32  `json:"within,omitempty"` // the key of the task around those lines
-	Above  Context `json:"above,omitzero"`
-	Below  Context `json:"below,omitzero"`
+	At      int      `json:"at"`
+	Text    string   `json:"text,omitempty"`
+	Tasks   int      `json:"tasks,omitempty"`  // how many start in the lines that differ
+	Within  uint32   `json:"within,omitempty"` // the key of the task around those lines
+	Above   Context  `json:"above,omitzero"`
+	Below   Context  `json:"below,omitzero"`
+	Holders []holder `json:"holders,omitempty"` // of the first lines with content
+	Section holder   `json:"section,omitempty"` // the heading above those lines
+}
+
+func (s Side) described() bool {
+	return len(s.Above.Keys) == contextLines && len(s.Below.Keys) == contextLines
+}
+
+func (s *Side) holders() []*holder {
+	all := []*holder{&s.Section}
+	for _, some := range [][]holder{s.Holders, s.Above.Holders, s.Below.Holders} {
+		for i := range some {
+			all = append(all, &some[i])
+		}
+	}
+	return all
 }
 
 // Context is what stands on one side of a hunk.
 type Context struct {
-	Gap  int      `json:"gap,omitempty"` // blank lines
-	Keys []uint32 `json:"keys"`          // of the next lines that are not blank, nearest first
+	Gap     int      `json:"gap,omitempty"`     // blank lines
+	Keys    []uint32 `json:"keys"`              // of the next lines that are not blank, nearest first
+	Holders []holder `json:"holders,omitempty"` // of the same lines
 }
 
 const (
 	contextLines = 3
+	heldLines    = 64 // of a hunk, those whose holders are stored
 	// A patch with more hunks is kept without context, and fits only the very file it was made for.
 	maxMovableHunks = 256
 	fileEdge        = idSpace // the key of what lies beyond the first and last line
@@ -66,11 +86,19 @@ func (c Change) Patch() Patch {
 		}
 		p.Hunks = append(p.Hunks, Hunk{Old: Side{At: start, Text: string(before[start:end])}, New: Side{At: newStart, Text: string(after[newStart : end+grown])}})
 	}
-	if len(p.Hunks) <= maxMovableHunks {
-		for i := range p.Hunks {
-			p.Hunks[i].describe(c.Before, c.After)
-		}
+	if len(p.Hunks) > maxMovableHunks {
+		return p
 	}
+	var oldHolders, newHolders []*holder
+	for i := range p.Hunks {
+		h := &p.Hunks[i]
+		_, _, shared := h.differing()
+		h.Old.describe(c.Before, shared)
+		h.New.describe(c.After, shared)
+		h.Repeated = true
+		oldHolders, newHolders = append(oldHolders, h.Old.holders()...), append(newHolders, h.New.holders()...)
+	}
+	p.Old, p.New = new(c.Before.outline(oldHolders)), new(c.After.outline(newHolders))
 	return p
 }
 
@@ -84,11 +112,25 @@ func (h Hunk) differing() (old, replacement []string, shared int) {
 	return old[shared:], replacement[shared:], shared
 }
 
-func (h *Hunk) describe(before, after *Doc) {
-	old, replacement, shared := h.differing()
-	h.Old.describe(before, shared)
-	h.New.describe(after, shared)
-	h.Repeated = repeats(before.src, old) || repeats(after.src, replacement)
+// taken gives the lines with content that the hunk takes away.
+func (h Hunk) taken() []string {
+	old, _, _ := h.differing()
+	return slices.DeleteFunc(old, isEmptyLine)
+}
+
+func (h Hunk) takesText() bool { return len(h.taken()) > 0 }
+
+func (h Hunk) firstKey() uint32 {
+	if taken := h.taken(); len(taken) > 0 {
+		return lineKey(taken[0])
+	}
+	return fileEdge
+}
+
+func (h Hunk) invert() Hunk { return Hunk{Old: h.New, New: h.Old, Repeated: h.Repeated} }
+
+func (p Patch) takesTasks() bool {
+	return slices.ContainsFunc(p.Hunks, func(h Hunk) bool { return h.Old.Tasks > h.New.Tasks })
 }
 
 func (s *Side) describe(d *Doc, shared int) {
@@ -97,25 +139,30 @@ func (s *Side) describe(d *Doc, shared int) {
 		start = mdtext.LineEnd(d.src, start)
 	}
 	s.Tasks = d.itemsBefore(end) - d.itemsBefore(start)
-	s.Within = d.keyAround(start, end)
+	s.Within, s.Section = d.keyAround(start, end), d.sectionAbove(start)
+	for at, to := start, 0; at < end && len(s.Holders) < heldLines; at = to {
+		if to = mdtext.LineEnd(d.src, at); !isEmptyLine(string(d.src[at:to])) {
+			s.Holders = append(s.Holders, d.holderAt(at))
+		}
+	}
 	for at := start; len(s.Above.Keys) < contextLines; {
-		from := mdtext.LineStart(d.src, max(at-1, 0))
-		s.Above.add(d.src[min(from, at):at], at <= mdtext.BOMLength(d.src))
+		from := min(mdtext.LineStart(d.src, max(at-1, 0)), at)
+		s.Above.add(d, from, at, at <= mdtext.BOMLength(d.src))
 		at = from
 	}
 	for at := end; len(s.Below.Keys) < contextLines; {
 		to := mdtext.LineEnd(d.src, at)
-		s.Below.add(d.src[at:to], at == len(d.src))
+		s.Below.add(d, at, to, at == len(d.src))
 		at = to
 	}
 }
 
-func (c *Context) add(line []byte, pastEdge bool) {
-	switch {
+func (c *Context) add(d *Doc, from, to int, pastEdge bool) {
+	switch line := string(d.src[from:to]); {
 	case pastEdge:
-		c.Keys = append(c.Keys, fileEdge)
-	case !isEmptyLine(string(line)):
-		c.Keys = append(c.Keys, lineKey(string(line)))
+		c.Keys, c.Holders = append(c.Keys, fileEdge), append(c.Holders, 0)
+	case !isEmptyLine(line):
+		c.Keys, c.Holders = append(c.Keys, lineKey(line)), append(c.Holders, d.holderAt(from))
 	case len(c.Keys) == 0:
 		c.Gap++
 	}
@@ -152,32 +199,11 @@ func lineKey(line string) uint32 {
 	return key
 }
 
-// repeats reports whether the first of some lines has a twin in src.
-func repeats(src []byte, lines []string) bool {
-	at := slices.IndexFunc(lines, func(line string) bool { return !isEmptyLine(line) })
-	if at < 0 {
-		return false
-	}
-	key, words := lineKey(lines[at]), []byte(fields.Title(lineContent(lines[at])))
-	seen := 0
-	for offset := 0; offset < len(src) && seen < 2; {
-		i := bytes.Index(src[offset:], words)
-		if i < 0 {
-			break
-		}
-		start := mdtext.LineStart(src, offset+i)
-		if offset = mdtext.LineEnd(src, offset+i); lineKey(string(src[start:offset])) == key {
-			seen++
-		}
-	}
-	return seen > 1
-}
-
 // Invert gives the patch that takes this one back.
 func (p Patch) Invert() Patch {
-	inverse := Patch{Before: p.After, After: p.Before}
+	inverse := Patch{Before: p.After, After: p.Before, Old: p.New, New: p.Old}
 	for _, h := range p.Hunks {
-		inverse.Hunks = append(inverse.Hunks, Hunk{Old: h.New, New: h.Old, Repeated: h.Repeated})
+		inverse.Hunks = append(inverse.Hunks, h.invert())
 	}
 	return inverse
 }
@@ -190,52 +216,4 @@ func (p Patch) Text() (removed, written string) {
 		olds, news = append(olds, old...), append(news, replacement...)
 	}
 	return strings.Trim(strings.Join(olds, "\n"), "\n"), strings.Trim(strings.Join(news, "\n"), "\n")
-}
-
-// Apply makes a patch's change to d, and keeps whatever else has changed since
-// the patch was made. The change's Tasks are those on the lines it writes.
-func (d *Doc) Apply(p Patch) (Change, error) {
-	if edits, ok := p.exactEdits(d.src); ok {
-		next, _, err := d.edited(edits)
-		if err != nil {
-			return Change{}, err
-		}
-		return d.patched(next, edits), nil
-	}
-	return d.relocate(p)
-}
-
-func (p Patch) exactEdits(src []byte) ([]Edit, bool) {
-	if crc32.ChecksumIEEE(src) != p.Before {
-		return nil, false
-	}
-	var edits []Edit
-	for _, h := range p.Hunks {
-		if h.Old.At < 0 || h.Old.At > len(src) || !bytes.HasPrefix(src[h.Old.At:], []byte(h.Old.Text)) {
-			return nil, false
-		}
-		edits = append(edits, Edit{Start: h.Old.At, End: h.Old.At + len(h.Old.Text), Text: h.New.Text})
-	}
-	return edits, true
-}
-
-func (d *Doc) patched(next *Doc, edits []Edit) Change {
-	w := draft{before: d, doc: next}
-	var written []int
-	grown := 0
-	for _, e := range edits {
-		start := e.Start + grown
-		if trimmed := mdtext.Narrow(d.src, e); trimmed.Start < trimmed.End || trimmed.Text != "" {
-			w.edits = append(w.edits, trimmed)
-			// Where the file has no final line break, the edit starts at the end of a line that stays.
-			if rest := d.src[trimmed.Start:trimmed.End]; strings.IndexAny(trimmed.Text+string(rest[:min(len(rest), 1)]), "\r\n") == 0 && !mdtext.StartsLine(d.src, trimmed.Start) {
-				start = trimmed.Start + grown
-			}
-		}
-		for i := next.itemsBefore(start); i < next.itemsBefore(e.Start+grown+len(e.Text)); i++ {
-			written = append(written, i)
-		}
-		grown += e.Growth()
-	}
-	return w.finish(written...)
 }

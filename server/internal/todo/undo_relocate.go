@@ -10,17 +10,12 @@ import (
 )
 
 // relocate applies a patch to a list that has changed since it was made.
-func (d *Doc) relocate(p Patch) (Change, error) {
-	refusal := Refuse("The lines concerned have been changed since.")
-	lines := indexLines(d.src)
+func (d *Doc) relocate(p Patch, lines lineIndex) (Change, error) {
 	choices := make([][]placement, len(p.Hunks))
 	attempts := 0
 	for i, h := range p.Hunks {
-		if len(h.Old.Above.Keys) != contextLines || len(h.Old.Below.Keys) != contextLines {
-			return Change{}, refusal
-		}
 		if choices[i] = lines.place(h); len(choices[i]) == 0 {
-			return Change{}, refusal
+			return Change{}, errChangedSince()
 		}
 		attempts = max(attempts, len(choices[i]))
 	}
@@ -35,7 +30,7 @@ func (d *Doc) relocate(p Patch) (Change, error) {
 			return d.patched(next, edits), nil
 		}
 	}
-	return Change{}, Refuse("Later edits build on the lines concerned.")
+	return Change{}, Refuse("Later edits build on its lines.")
 }
 
 // placement is where a hunk could go: it would put lines in place of start..end.
@@ -45,24 +40,54 @@ type placement struct {
 	lines      []string
 }
 
-// lineIndex is a file as its lines, with the keys of those that have content.
+// lineIndex is a list as its lines, with the keys and holders of those that have content.
 type lineIndex struct {
-	starts []int // and the end of the file
-	texts  []string
-	filled []int // the lines with content
-	keys   []uint32
+	doc     *Doc
+	known   *recognition // nil for a patch without outlines
+	starts  []int        // and the end of the file
+	texts   []string
+	filled  []int // the lines with content
+	keys    []uint32
+	holders []holder // as the outline counts them
 }
 
-func indexLines(src []byte) lineIndex {
-	x := lineIndex{starts: []int{mdtext.BOMLength(src)}}
-	for line := range bytes.Lines(src[mdtext.BOMLength(src):]) {
-		text := strings.TrimRight(string(line), " \t\r\n")
-		if !isEmptyLine(text) {
-			x.filled, x.keys = append(x.filled, len(x.texts)), append(x.keys, lineKey(text))
+func (d *Doc) indexLines(outline *Outline, match Matcher) (lineIndex, error) {
+	x := lineIndex{doc: d, starts: []int{mdtext.BOMLength(d.src)}}
+	if outline != nil {
+		known, err := d.recognise(*outline, match)
+		if err != nil {
+			return x, err
 		}
-		x.texts, x.starts = append(x.texts, text), append(x.starts, x.starts[len(x.starts)-1]+len(line))
+		x.known = &known
 	}
-	return x
+	for line := range bytes.Lines(d.src[mdtext.BOMLength(d.src):]) {
+		start, text := x.starts[len(x.starts)-1], strings.TrimRight(string(line), " \t\r\n")
+		if !isEmptyLine(text) {
+			x.add(start, text)
+		}
+		x.texts, x.starts = append(x.texts, text), append(x.starts, start+len(line))
+	}
+	return x, nil
+}
+
+func (x *lineIndex) add(start int, text string) {
+	key := lineKey(text)
+	if x.known != nil {
+		h := x.doc.holderAt(start)
+		x.holders = append(x.holders, x.known.holder(h))
+		// A task that has been reworded or tagged is still the same neighbour.
+		if t := x.doc.Task(int(h) - 1); h > 0 && t.start() == start {
+			if was, ok := x.known.task(t); ok && was.item().key != t.item().key {
+				key = was.item().key
+			}
+		}
+	}
+	x.filled, x.keys = append(x.filled, len(x.texts)), append(x.keys, key)
+}
+
+// holds reports whether the i-th line with content belongs to the nth of some stored holders, as far as can be told.
+func (x lineIndex) holds(i int, stored []holder, n int) bool {
+	return x.known == nil || n < len(stored) && x.holders[i] == stored[n]
 }
 
 // line is the number of the i-th line with content, or of a line beyond the file's edge.
@@ -76,22 +101,26 @@ func (x lineIndex) line(i int) int {
 	return x.filled[i]
 }
 
-// fit scores how well keys match the lines with content from the i-th on, in a direction. Nearer lines weigh more.
-func (x lineIndex) fit(keys []uint32, i, direction int) int {
+// fit scores how well a context, but for its nearest few lines, matches the lines with content from the i-th on in a
+// direction. Nearer lines weigh more.
+func (x lineIndex) fit(c Context, gone, i, direction int) int {
 	score := 0
-	for distance, key := range keys {
-		found := uint32(fileEdge)
+	for distance, key := range c.Keys[gone:] {
+		fits := key == fileEdge
 		if at := i + distance*direction; at >= 0 && at < len(x.keys) {
-			found = x.keys[at]
+			fits = key == x.keys[at] && x.holds(at, c.Holders, gone+distance)
 		}
-		if found == key {
+		if fits {
 			score += nearest >> distance
 		}
 	}
 	return score
 }
 
-const nearest = 1 << (contextLines - 1)
+const (
+	nearest = 1 << (contextLines - 1)
+	perfect = 2*nearest - 1
+)
 
 // candidate is a run of lines with content, from..to, with the fit of what is around it.
 type candidate struct{ from, to, above, below int }
@@ -100,15 +129,15 @@ func byFit(a, b candidate) int { return cmp.Or(b.above+b.below-a.above-a.below, 
 
 func (x lineIndex) place(h Hunk) []placement {
 	old, replacement, _ := h.differing()
-	wanted := slices.DeleteFunc(slices.Clone(old), isEmptyLine)
+	wanted := h.taken()
 	if len(wanted) == 0 {
 		return x.placeBetween(h, len(old), replacement)
 	}
 	var found []candidate
 	for i := 0; i+len(wanted) <= len(x.filled); i++ {
 		if slices.EqualFunc(wanted, x.filled[i:i+len(wanted)], func(want string, line int) bool { return strings.TrimRight(want, " \t") == x.texts[line] }) {
-			c := candidate{i, i + len(wanted), x.fit(h.Old.Above.Keys, i-1, -1), x.fit(h.Old.Below.Keys, i+len(wanted), 1)}
-			if !h.Repeated || min(c.above, c.below) >= nearest {
+			c := candidate{i, i + len(wanted), x.fit(h.Old.Above, 0, i-1, -1), x.fit(h.Old.Below, 0, i+len(wanted), 1)}
+			if x.holds(i, h.Old.Holders, 0) && (x.known != nil || !h.Repeated || min(c.above, c.below) == perfect) {
 				found = append(found, c)
 			}
 		}
@@ -136,9 +165,11 @@ func (x lineIndex) placeBetween(h Hunk, blanks int, lines []string) []placement 
 	const maxChoices = 3
 	var found []candidate
 	// Where both neighbours are gone, theirs serve.
-	for gone := 0; gone < contextLines && len(found) == 0; gone++ {
+	gone := 0
+	for ; gone < contextLines && len(found) == 0; gone++ {
 		for i := 0; i <= len(x.filled); i++ {
-			if c := (candidate{i, i, x.fit(h.Old.Above.Keys[gone:], i-1, -1), x.fit(h.Old.Below.Keys[gone:], i, 1)}); max(c.above, c.below) >= nearest {
+			c := candidate{i, i, x.fit(h.Old.Above, gone, i-1, -1), x.fit(h.Old.Below, gone, i, 1)}
+			if max(c.above, c.below) >= nearest && x.isIn(h, c) {
 				found = append(found, c)
 			}
 		}
@@ -151,12 +182,29 @@ func (x lineIndex) placeBetween(h Hunk, blanks int, lines []string) []placement 
 		}
 		top, bottom := x.line(c.from-1)+1, x.line(c.from)
 		at := max(bottom-max(h.Old.Below.Gap, 0)-blanks, top)
-		if c.above >= nearest {
+		if gone > 1 && !x.isInTask(c.from-1) {
+			// The gap under a heading was the lost neighbour's.
+			if at = min(top+1, bottom); x.isInTask(c.from) {
+				at = bottom
+			}
+		} else if c.above >= nearest {
 			at = min(top+max(h.Old.Above.Gap, 0), bottom)
 		}
 		places = append(places, placement{h, x.starts[at], x.starts[min(at+blanks, bottom)], lines})
 	}
 	return places
+}
+
+func (x lineIndex) isInTask(i int) bool {
+	return 0 <= i && i < len(x.filled) && x.doc.holderAt(x.starts[x.filled[i]]) > 0
+}
+
+// isIn reports whether a gap is in the hunk's own section: neighbours may have moved, or have look-alikes elsewhere.
+func (x lineIndex) isIn(h Hunk, gap candidate) bool {
+	if x.known == nil {
+		return !h.Repeated || max(gap.above, gap.below) == perfect
+	}
+	return x.known.holder(x.doc.sectionAbove(x.starts[x.line(gap.from)])) == h.Old.Section
 }
 
 // editsFor turns sorted placements into edits. Those that touch become one, since the last line break may move.

@@ -136,7 +136,7 @@ func (f *front) remove(ctx context.Context, caller mcp.Caller, args removeArgume
 }
 
 func (f *front) undo(ctx context.Context, caller mcp.Caller, args undoArguments) (mcp.Result, error) {
-	result, err := f.service.Undo(ctx, request(caller, args.File))
+	result, err := f.service.Undo(ctx, request(caller, args.File), args.ID)
 	if err != nil {
 		return mcp.Result{}, errors.New(err.Error()) // it names its list, which need not be the one that file means
 	}

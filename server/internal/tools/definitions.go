@@ -120,6 +120,7 @@ type nextArguments struct {
 }
 
 type undoArguments struct {
+	ID string `json:"id,omitempty" jsonschema:"Only one that a reply gave"`
 	inList
 }
 

@@ -160,7 +160,7 @@ func indented(t *testing.T, raw []byte) string {
 
 // steady replaces what differs from run to run.
 func steady(reply, dir string) string {
-	reply = strings.ReplaceAll(reply, dir, "ROOT")
+	reply = regexp.MustCompile(`its id: \w+`).ReplaceAllString(strings.ReplaceAll(reply, dir, "ROOT"), "its id: ID")
 	return regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+`).ReplaceAllString(reply, "TIME")
 }
 
