@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/match"
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
@@ -68,8 +71,8 @@ func (f follower) selectionEnd(at int) (int, bool) {
 	return end + strings.IndexByte(f.now[end:], '\n') + 1, kept
 }
 
-// offset follows the text before a place. Where that is gone, it gives the end of a line nearby, as typing there
-// breaks no task.
+// offset follows the text before a place. Where that is gone, it gives the end of a word or line nearby, as typing
+// there breaks no task.
 func (f follower) offset(at int) (int, bool) {
 	start, end := lineAround(f.old, at)
 	grown := f.changed.Growth()
@@ -133,29 +136,55 @@ func followLine(old, now []string, number int, mayBeReworded bool) (int, bool) {
 }
 
 // followColumn finds the longest run of the words before a column, down to the last one alone.
+// It gives false if any of them is gone, as the rest may match by chance.
 func followColumn(old, now string, column int) (int, bool) {
 	const mostWords = 50
 	words := strings.TrimRight(old[:column], blanks)
-	switch gap := old[len(words):column]; {
+	switch {
 	case strings.HasPrefix(now, old[:column]):
 		return column, true
 	case words == "":
 		return indentOf(now), true
-	default:
-		var starts []int
-		for at := len(words); at >= 0 && len(starts) < mostWords; {
-			at = strings.LastIndexAny(words[:at], blanks)
-			starts = append(starts, at+1)
-		}
-		for _, start := range slices.Backward(starts) {
-			if found := strings.Index(now, words[start:]); found >= 0 {
-				end := found + len(words) - start
-				return end + mdtext.CommonPrefix([]byte(gap), []byte(now[end:])), true
-			}
+	}
+	var starts []int
+	for at := len(words); at >= 0 && len(starts) < mostWords; {
+		at = strings.LastIndexAny(words[:at], blanks)
+		starts = append(starts, at+1)
+	}
+	for _, start := range slices.Backward(starts) {
+		if found := indexAtWord(now, words[start:]); found >= 0 {
+			end := found + len(words) - start
+			return end + mdtext.CommonPrefix([]byte(old[len(words):column]), []byte(now[end:])), hasWordsOf(now, words)
 		}
 	}
 	return len(now), false
 }
+
+// indexAtWord is strings.Index, but does not start inside a word.
+func indexAtWord(text, part string) int {
+	first, _ := utf8.DecodeRuneInString(part)
+	for at := 0; ; at++ {
+		next := strings.Index(text[at:], part)
+		if at += next; next < 0 {
+			return -1
+		}
+		if before, _ := utf8.DecodeLastRuneInString(text[:at]); partsWords(before) || partsWords(first) {
+			return at
+		}
+	}
+}
+
+// hasWordsOf minds neither the marker, box and fields of a line's start, nor that it may end inside a word.
+func hasWordsOf(line, start string) bool {
+	start = strings.TrimLeft(start, blanks+">")
+	start = strings.TrimLeft(start[mdtext.MarkerLength([]byte(start)):], blanks)
+	_, box := mdtext.ReadBox([]byte(start))
+	return !slices.ContainsFunc(strings.FieldsFunc(fields.Words(start[box:]), partsWords), func(word string) bool {
+		return indexAtWord(line, word) < 0
+	})
+}
+
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // linesOf counts what follows the last line end as a line, as an editor does.
 func linesOf(text string) []string {

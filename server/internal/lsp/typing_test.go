@@ -64,6 +64,15 @@ func TestTheCursorKeepsItsText(t *testing.T) {
 		{"the next task is removed", atDocs, "!", []act{remove("logo")}, fourWith("docs\n- [ ] Update logo", "docs!|")},
 		{"an owner after a space", "- [ ] Delete|\n- [ ] Ship\n", " the ", []act{revise("Delete", bot)}, "- [ ] Delete the | @bot\n- [ ] Ship\n"},
 		{"an owner named like the last word", "- [ ] Ask|", " bot", []act{revise("Ask", bot)}, "- [ ] Ask bot| @bot"},
+		{"a tick before its first word", fourWith("Write", "|Write"), "", []act{done("docs")}, fourWith("[ ] Write", "[x] |Write")},
+		{"its task is dropped", atDocs, " for", []act{revise("docs", todo.Revision{Status: "dropped"})}, fourWith("[ ] Write docs", "[x] ~~Write docs for|~~")},
+		{"a field before it changes", "- [ ] Draw due:2027-01-01|\n", " a", []act{revise("Draw", todo.Revision{Due: new("2028-02-02")})},
+			"- [ ] Draw due:2028-02-02 a|\n"},
+		{"words are put before its own", atDocs, " a", []act{revise("docs", todo.Revision{Name: "Draft and Write docs a"})},
+			fourWith("Write docs", "Draft and Write docs a|")},
+		{"its section moves", "## A\n\n- [ ] Aa\n\n## B\n\n- [ ] Bb|\n", " b", []act{func(e *editor) (service.Result, error) {
+			return e.agent.ReviseSection(e.t.Context(), byAgent, todo.SectionRevision{Section: "B", Before: "A"})
+		}}, "## B\n\n- [ ] Bb b|\n\n## A\n\n- [ ] Aa\n"},
 		{"a note on its task", atDocs, "!", []act{revise("docs", todo.Revision{Note: "Short"})}, fourWith("docs", "docs!|\n  Short")},
 		{"a task after the last line", "- [ ] Old|", " idea", []act{add("Ship")}, "- [ ] Old idea|\n- [ ] Ship"},
 		{"a task above an empty last line", "- [ ] Old|", "\n", []act{add("Ship")}, "- [ ] Old\n- [ ] Ship\n|"},
@@ -108,10 +117,12 @@ func TestTextBeingTypedIsNotTakenAway(t *testing.T) {
 		keys string
 		act  act
 	}{
-		"removed":           {" for", remove("docs")},
-		"renamed":           {" for", revise("docs", todo.Revision{Name: "Draw maps"})},
-		"under its indent":  {"\n  ", remove("docs")},
-		"with its own note": {"\n  Half a", remove("docs")},
+		"removed":                        {" for", remove("docs")},
+		"renamed":                        {" for", revise("docs", todo.Revision{Name: "Draw maps"})},
+		"renamed, with a word in common": {" id:w for", revise("docs", todo.Revision{Name: "Draw maps for"})},
+		"its note replaced":              {"\n  See a", revise("docs", todo.Revision{Notes: new("Draw a map")})},
+		"under its indent":               {"\n  ", remove("docs")},
+		"with its own note":              {"\n  Half a", remove("docs")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
