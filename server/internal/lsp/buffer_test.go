@@ -167,6 +167,39 @@ func TestAnEditOfUnknownFateArrivesOnce(t *testing.T) {
 	equal(t, "the file", e.disk(), bothSides)
 }
 
+func TestAnUnansweredEditThatWasSavedIsNotMadeAgain(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, plan)
+	kill := e.startProcess()
+	e.open()
+	e.typeAfter("docs", "!")
+	e.do(func() {
+		e.intercept = func() {
+			read(e, func() any { e.writeOut(); return nil })
+			kill()
+		}
+	})
+	result, err := revise("login", todo.Revision{Note: "Soon"})(e)
+	check(t, err)
+	equal(t, "the file", e.disk()+result.Notice, strings.NewReplacer("login", "login\n  Soon", "docs", "docs!").Replace(plan))
+	e.start()
+}
+
+func TestARefusalSaysThatAnUnansweredEditMayHaveLanded(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, plan)
+	kill := e.startProcess()
+	e.open()
+	e.typeAfter("docs\n", "- [ ] Typed\n")
+	e.do(func() { e.intercept = kill })
+	for _, sent := range []bool{true, false} {
+		if _, err := remove("Typed")(e); err == nil || strings.Contains(err.Error(), "may still make") != sent {
+			t.Errorf("where the change was sent (%v), got %v", sent, err)
+		}
+	}
+	e.start()
+}
+
 func TestChangesPastAHungEditorArriveOnce(t *testing.T) {
 	t.Parallel()
 	e := opened(t, plan)

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"context"
 	"errors"
 
@@ -30,7 +31,7 @@ func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error)
 	remote, err := buffer.Find(ctx, list.Path)
 	switch {
 	case errors.Is(err, buffer.ErrSilent):
-		return s.bypass(ctx, list)
+		return s.loadPast(list)
 	case err != nil:
 		return loaded{}, err
 	case remote == nil:
@@ -45,8 +46,15 @@ func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error)
 	return loaded{Snapshot: snap, buffer: remote, via: viaBuffer}, err
 }
 
-// bypass reads the file in spite of an editor. The companion brings what is written there into the buffer.
+// bypass is load for a change that an editor did not take in time.
 func (s *Service) bypass(_ context.Context, list workspace.List) (loaded, error) {
+	current, err := s.loadPast(list)
+	current.unanswered = true
+	return current, err
+}
+
+// loadPast reads the file in spite of an editor. The companion brings what is written there into the buffer.
+func (s *Service) loadPast(list workspace.List) (loaded, error) {
 	current, err := s.loadFile(list)
 	if current.buffer = buffer.Unread(list.Path); current.buffer != nil {
 		current.Notice, current.via = NoticeBypassed, viaBypass
@@ -58,6 +66,9 @@ func (s *Service) bypass(_ context.Context, list workspace.List) (loaded, error)
 func (l loaded) explain(err error) error {
 	if refusal, ok := errors.AsType[*todo.Refusal](err); ok && l.via == viaBypass {
 		refusal.Reason += " " + NoticeBypassed
+		if l.unanswered {
+			refusal.Reason += " The editor may still make the change, so look before you try again."
+		}
 	}
 	return err
 }
@@ -76,17 +87,19 @@ func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, propo
 		return current.Notice, writePast()
 	}
 	change := buffer.Change{Edits: proposed.Edits, ByPerson: entry.ActorName == EditorName, Receipt: buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch}}
+	earlier, _ := store.Read(current.List.Path, current.disk.Data) // A file that cannot be read is as good as empty.
 	toSave, err := current.buffer.Apply(ctx, change)
 	switch {
 	case errors.Is(err, buffer.ErrTyping):
 		return "", todo.Refuse("The user is typing in the text that this would take away, so nothing changed. Try again in a moment.")
-	case errors.Is(err, buffer.ErrSilent) && current.buffer.Saved:
-		// The editor may have saved the change, so it is not worked out a second time unless the file lacks it.
-		if writePast() == nil {
+	case errors.Is(err, buffer.ErrSilent):
+		if current.buffer.Saved && writePast() == nil {
 			return current.Notice, nil
 		}
-		if file, unread := store.Read(current.List.Path, nil); unread == nil && buffer.Holds(file.Data, current.disk.Data, after) {
-			return current.Notice, nil
+		// The editor may have saved the change, so it is not worked out a second time unless the file lacks it.
+		file, unread := store.Read(current.List.Path, nil)
+		if unread == nil && !bytes.Equal(file.Data, earlier.Data) && buffer.Holds(file.Data, current.Doc.Source(), after) {
+			return "", nil
 		}
 	case toSave != nil && lock.Replace(current.disk, toSave) != nil:
 		return NoticeUnsaved, nil

@@ -18,6 +18,8 @@ type loaded struct {
 	disk   store.Snapshot
 	buffer *buffer.Remote // where the change goes through an editor
 	via    string
+	// unanswered says that the change was sent to an editor, which may yet make it.
+	unanswered bool
 }
 
 func (s *Service) readFile(list workspace.List) (store.Snapshot, error) {
