@@ -8,7 +8,7 @@ func (f *front) tools() []mcp.Tool {
 	return []mcp.Tool{{
 		Name: "list-todos", Title: "List tasks", ReadOnly: true, App: checklistURI,
 		Description: `Show the project's lasting to-do list, TODO.md ("what's on my list?"); by default what is not done. ` +
-			`In chat write ✅ and ❎, not Markdown boxes. In all these tools, name a task by id or an exact part of its text; one word will do.`,
+			`In chat write ✅ and ❎, not Markdown boxes.`,
 		Handler: handle(f, f.list),
 	}, {
 		Name: "add-todo", Title: "Add tasks",
@@ -21,11 +21,11 @@ func (f *front) tools() []mcp.Tool {
 		Handler:     handle(f, f.toggle),
 	}, {
 		Name: "update-todo", Title: "Change tasks", Destructive: true,
-		Description: `Change or move tasks in TODO.md. "" clears owner, due, priority or notes.`,
+		Description: `Change or move tasks in TODO.md; only what you give changes. "" clears owner, due, priority or notes.`,
 		Handler:     handle(f, f.update),
 	}, {
 		Name: "remove-todo", Title: "Remove tasks", Destructive: true,
-		Description: "Delete tasks from TODO.md, with their notes and subtasks. To keep a record, tick or drop them instead.",
+		Description: "Delete tasks from TODO.md, with their notes and subtasks. To keep a record, tick them or set status dropped.",
 		Handler:     handle(f, f.remove),
 	}, {
 		Name: "next-todo", Title: "Start the next task",
@@ -65,24 +65,24 @@ type addArguments struct {
 	Outline string `json:"outline,omitempty" jsonschema:"Many tasks, as a nested Markdown list"`
 	Notes   string `json:"notes,omitempty"`
 	Section string `json:"section,omitempty" jsonschema:"Heading, as listed; any other is created"`
-	Parent  string `json:"parent,omitempty"`
-	Before  string `json:"before,omitempty"`
-	After   string `json:"after,omitempty"`
+	Parent  string `json:"parent,omitempty" jsonschema:"Task to nest under"`
+	Before  string `json:"before,omitempty" jsonschema:"Task to go above; for a new section, a heading"`
+	After   string `json:"after,omitempty" jsonschema:"Likewise, below"`
 	First   bool   `json:"first,omitempty"`
 	inList
 }
 
 type toggleArguments struct {
-	Keyword  string   `json:"keyword,omitempty"`
-	Keywords []string `json:"keywords,omitempty"`
+	Keyword  string   `json:"keyword,omitempty" jsonschema:"Task id, or an exact part of its text; one word will do"`
+	Keywords []string `json:"keywords,omitempty" jsonschema:"For several tasks"`
 	Done     *bool    `json:"done,omitempty" jsonschema:"true ticks, false reopens; omit to flip"`
 	Note     string   `json:"note,omitempty"`
 	inList
 }
 
 type updateArguments struct {
-	Keyword  string    `json:"keyword,omitempty"`
-	Keywords []string  `json:"keywords,omitempty"`
+	Keyword  string    `json:"keyword,omitempty" jsonschema:"Task id, or an exact part of its text; one word will do"`
+	Keywords []string  `json:"keywords,omitempty" jsonschema:"For several tasks"`
 	Name     string    `json:"name,omitempty" jsonschema:"New text, with any #tag or due: to keep"`
 	Note     string    `json:"note,omitempty" jsonschema:"Added to its notes"`
 	Notes    *string   `json:"notes,omitempty" jsonschema:"Replaces its notes"`
@@ -92,18 +92,18 @@ type updateArguments struct {
 	Due      *string   `json:"due,omitempty" jsonschema:"YYYY-MM-DD, today, tomorrow or a weekday"`
 	Priority *string   `json:"priority,omitempty" jsonschema:"high, medium, low"`
 	Needs    *[]string `json:"needs,omitempty" jsonschema:"All the tasks it waits for"`
-	Section  string    `json:"section,omitempty"`
-	Parent   string    `json:"parent,omitempty"`
-	Before   string    `json:"before,omitempty"`
-	After    string    `json:"after,omitempty"`
-	First    bool      `json:"first,omitempty"`
-	To       string    `json:"to,omitempty" jsonschema:"Another list to move to"`
+	Section  string    `json:"section,omitempty" jsonschema:"Move to this heading"`
+	Parent   string    `json:"parent,omitempty" jsonschema:"Move under this task"`
+	Before   string    `json:"before,omitempty" jsonschema:"Move above this task"`
+	After    string    `json:"after,omitempty" jsonschema:"Move below this task"`
+	First    bool      `json:"first,omitempty" jsonschema:"Move to the top of its section"`
+	To       string    `json:"to,omitempty" jsonschema:"Move to this other list"`
 	inList
 }
 
 type removeArguments struct {
-	Keyword  string   `json:"keyword,omitempty"`
-	Keywords []string `json:"keywords,omitempty"`
+	Keyword  string   `json:"keyword,omitempty" jsonschema:"Task id, or an exact part of its text; one word will do"`
+	Keywords []string `json:"keywords,omitempty" jsonschema:"For several tasks"`
 	inList
 }
 
@@ -113,7 +113,7 @@ type nextArguments struct {
 	Note    string `json:"note,omitempty" jsonschema:"Added to finish"`
 	Keyword string `json:"keyword,omitempty" jsonschema:"Claim this task"`
 	Query   string `json:"query,omitempty" jsonschema:"Claim only with this word or #tag"`
-	Urgent  bool   `json:"urgent,omitempty" jsonschema:"By priority, then date"`
+	Urgent  bool   `json:"urgent,omitempty" jsonschema:"Choose by priority, then date"`
 	Section string `json:"section,omitempty" jsonschema:"Claim only under this heading"`
 	Owner   string `json:"owner,omitempty" jsonschema:"Your name, if agents share the list; resumes your claim"`
 	inList
