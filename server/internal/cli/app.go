@@ -12,6 +12,7 @@ import (
 
 // app holds what every command shares: the root's flags and standard output.
 type app struct {
+	args  []string // as they were typed
 	roots []string
 	file  string
 	lists []string

@@ -62,20 +62,30 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 	}
 }
 
-// changingTasks is changing for a command that takes several keywords, which must not be one keyword's words.
+// changingTasks is changing for a command that takes several keywords.
 func (a *app) changingTasks(run operation) func(*cobra.Command, []string) error {
 	return a.changing(func(ctx context.Context, lists *service.Service, req service.Request, keywords []string) (service.Result, error) {
-		if len(keywords) > 1 {
-			snap, err := lists.Read(ctx, req.File)
-			if err != nil {
-				return service.Result{}, err
-			}
-			if words := strings.Join(keywords, " "); snap.Doc.Names(words) {
-				return service.Result{}, usageErrorf("%q is the text of a task: put quotes around several words, or give ids for several tasks", mdtext.Excerpt(words))
-			}
+		if err := a.refuseUnquoted(ctx, lists, keywords); err != nil {
+			return service.Result{}, err
 		}
 		return run(ctx, lists, req, keywords)
 	})
+}
+
+// refuseUnquoted stops the words of one keyword, or of a flag's text, from naming a task each.
+func (a *app) refuseUnquoted(ctx context.Context, lists *service.Service, keywords []string) error {
+	if len(keywords) == 1 {
+		return nil
+	}
+	typed := slices.DeleteFunc(slices.Clone(a.args), func(arg string) bool { return arg == "--" })
+	if !strings.Contains(strings.Join(typed, "\x00"), strings.Join(keywords, "\x00")) {
+		return usageErrorf("%q stands apart from the first keyword: put quotes around several words, or the keywords side by side", mdtext.Excerpt(keywords[len(keywords)-1]))
+	}
+	snap, err := lists.Read(ctx, "")
+	if words := strings.Join(keywords, " "); err == nil && snap.Doc.Names(words) {
+		return usageErrorf("%q is in the text of a task: put quotes around several words, or give ids for several tasks", mdtext.Excerpt(words))
+	}
+	return err
 }
 
 func (a *app) printChange(result service.Result, output any, text func()) error {

@@ -31,7 +31,7 @@ type reportedError struct{ error }
 
 // Run runs one command line and returns its exit code.
 func Run(args []string) int {
-	app := &app{out: newPrinter(os.Stdout)}
+	app := &app{args: args, out: newPrinter(os.Stdout)}
 	root := newRootCommand(app)
 	root.SetArgs(args)
 	started := watchStart(root)

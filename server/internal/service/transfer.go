@@ -2,6 +2,8 @@ package service
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
@@ -17,7 +19,7 @@ func (s *Service) MoveTo(ctx context.Context, req Request, keywords []string, to
 	if err != nil {
 		return Result{}, err
 	}
-	target, err := s.resolve(to)
+	target, err := s.resolveBeside(source, to)
 	switch {
 	case err != nil:
 		return Result{}, todo.Refuse("In to: %v", err)
@@ -26,13 +28,26 @@ func (s *Service) MoveTo(ctx context.Context, req Request, keywords []string, to
 	case target.Path == source.Path:
 		return s.UpdateAll(ctx, req, keywords, revision)
 	}
-	return s.transfer(ctx, req.Actor, "Moved", source, target, func(from Snapshot, to *todo.Doc) (left, arrived todo.Change, err error) {
+	return s.transfer(ctx, req, "Moved", source, target, func(from Snapshot, to *todo.Doc) (left, arrived todo.Change, err error) {
 		tasks, err := from.find(keywords)
 		if err != nil {
 			return left, arrived, err
 		}
 		return from.Doc.MoveTo(to, tasks, revision)
 	})
+}
+
+// resolveBeside keeps a name within the git worktree of a list, where it would else mean the workspace's copy.
+func (s *Service) resolveBeside(list workspace.List, file string) (workspace.List, error) {
+	if filepath.IsAbs(file) || slices.Contains(s.workspace.Roots(), list.Root) {
+		return s.resolve(file)
+	}
+	if here, err := s.resolve(file); err == nil {
+		if file, err = filepath.Rel(here.Root, here.Link); err != nil {
+			return workspace.List{}, err
+		}
+	}
+	return s.resolve(filepath.Join(list.Root, file))
 }
 
 // ArchiveTo moves finished work under the list's "Done", or with a name into that file. Then the result is the
@@ -52,13 +67,17 @@ func (s *Service) ArchiveTo(ctx context.Context, req Request, to string) (Result
 	if target.Path == source.Path {
 		return s.ArchiveTo(ctx, req, "")
 	}
-	return s.transfer(ctx, req.Actor, "Archived", source, target, func(from Snapshot, to *todo.Doc) (left, arrived todo.Change, err error) {
+	return s.transfer(ctx, req, "Archived", source, target, func(from Snapshot, to *todo.Doc) (left, arrived todo.Change, err error) {
 		return from.Doc.ArchiveTo(to)
 	})
 }
 
-func (s *Service) transfer(ctx context.Context, actor Actor, verb string, source, target workspace.List,
+func (s *Service) transfer(ctx context.Context, req Request, verb string, source, target workspace.List,
 	op func(from Snapshot, to *todo.Doc) (left, arrived todo.Change, err error),
 ) (Result, error) {
-	return Result{}, todo.Refuse("Tasks cannot be moved from %s to %s yet.", source.Name, target.Name)
+	return s.writeBoth(ctx, req, [2]workspace.List{target, source}, func(snaps [2]Snapshot) ([2]proposal, error) {
+		left, arrived, err := op(snaps[1], snaps[0].Doc)
+		summary := summaryOf(verb, arrived.Tasks) + " from " + source.Name + " to " + target.Name
+		return [2]proposal{{Change: arrived, summary: summary}, {Change: left, summary: summary}}, err
+	})
 }
