@@ -187,6 +187,14 @@ func TestWhatAReplyOnlyMentionsIsNoClaim(t *testing.T) {
 	c.wantReminder()
 }
 
+func TestOfSeveralTasksSetToDoingAnothersIsNoClaim(t *testing.T) {
+	c := begin(t, twoTasks+"- [/] Paint @bob\n- [ ] Sweep\n")
+	c.call("update-todo", args{"keywords": []string{"Bake", "Paint", "Sell"}, "status": "doing"})
+	c.wantReminder("Bake", "Sell")
+	c.call("update-todo", args{"keyword": "Sweep", "status": "doing", "owner": "@ann"})
+	c.wantReminder("Sweep")
+}
+
 func TestOfTwinsOnlyTheClaimedOneIsRemindedOf(t *testing.T) {
 	c := begin(t, "## Monday\n\n- [/] Bake\n\n## Tuesday\n\n- [ ] Bake\n")
 	c.call("next-todo", nil)

@@ -11,15 +11,14 @@ import (
 var (
 	// ourCommand captures the arguments, which end where the shell's next command starts.
 	ourCommand = regexp.MustCompile(`\bticklist(?:\.exe)?["']? ((?:"[^"]*"|'[^']*'|[^;&|\n])*)`)
-	fileFlag   = regexp.MustCompile(`--file[= ]("[^"]*"|'[^']*'|\S+)`)
+	valueFlag  = regexp.MustCompile(`--(file|owner|status)[= ]("[^"]*"|'[^']*'|\S*)`)
+	nextWord   = regexp.MustCompile(`\bnext\b`)
 
-	// claimingCommands pairs the arguments that claim a task with the place of its id in what they print.
-	claimingCommands = []struct{ arguments, output *regexp.Regexp }{
-		// A heading may stand before the task, and may look like one.
-		{regexp.MustCompile(`\bnext\b`), regexp.MustCompile(`(?m)^(?:Now|Still) in progress:\n(?:\S.*\n)?\[.\] ([a-z]{7,}) `)},
-		{regexp.MustCompile(`\bnext\b`), regexp.MustCompile(`(?m)^  "claimed": \{\n    "id": "([a-z]{7,})"`)},
-		{regexp.MustCompile(`--status[= ]\W?doing`), regexp.MustCompile(`(?m)^Updated .*\n  \[.\] ([a-z]{7,}) `)},
-	}
+	// handedOut finds the id in next's text, where a heading that looks like a task may stand before it, or in its JSON.
+	handedOut = regexp.MustCompile(`(?m)^(?:(?:Now|Still) in progress:\n(?:\S.*\n)?\[.\] |  "claimed": \{\n    "id": ")([a-z]{7,})[ "]`)
+	// updated is what edit prints, and updatedTask each task there that was named.
+	updated     = regexp.MustCompile(`(?m)^Updated .*\n(?:(?:  .*)?\n)+`)
+	updatedTask = regexp.MustCompile(`(?m)^  \[.\] ([a-z]{7,}) `)
 )
 
 // progressInShell reads a finished call of a host's shell tool that ran the command line in folder.
@@ -28,16 +27,19 @@ func progressInShell(command, folder, output string) (progress service.Progress,
 	// A terminal ends lines with CRLF, and Gemini CLI puts a label before the first.
 	output = strings.NewReplacer("\r\n", "\n", "\nOutput: ", "\n").Replace("\n" + output)
 	for _, call := range calls {
-		for _, claiming := range claimingCommands {
-			if !claiming.arguments.MatchString(call[1]) {
-				continue
-			}
-			if file := fileFlag.FindStringSubmatch(call[1]); file != nil {
-				progress.File = strings.Trim(file[1], `"'`)
-			}
-			for _, match := range claiming.output.FindAllStringSubmatch(output, -1) {
-				progress.IDs, progress.Claimed = append(progress.IDs, match[1]), true
-			}
+		flags := map[string]string{}
+		for _, flag := range valueFlag.FindAllStringSubmatch(call[1], -1) {
+			flags[flag[1]] = strings.Trim(flag[2], `"'`)
+		}
+		var tasks [][]string
+		if flags["status"] == "doing" {
+			tasks = updatedTask.FindAllStringSubmatch(strings.Join(updated.FindAllString(output, -1), ""), -1)
+			progress.Owner = new(flags["owner"])
+		} else if nextWord.MatchString(call[1]) {
+			tasks = handedOut.FindAllStringSubmatch(output, -1)
+		}
+		for _, task := range tasks {
+			progress.IDs, progress.Claimed, progress.File = append(progress.IDs, task[1]), true, flags["file"]
 		}
 	}
 	if filepath.Ext(progress.File) == ".md" && !filepath.IsAbs(progress.File) {

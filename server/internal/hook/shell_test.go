@@ -30,6 +30,8 @@ func TestAClaimOnTheCommandLineCounts(t *testing.T) {
 		"ticklist next; ticklist next":                   {"Bake", "Sell"},
 		"ticklist next; ticklist next --finish Bake":     {"Sell"},
 		"ticklist edit Sell --status doing":              {"Sell"},
+		"ticklist edit Sell Paint Bake --status=doing":   {"Bake", "Sell"},
+		"ticklist edit Sell --status doing --owner 'bo'": {"Sell"},
 		"ticklist --file 'my shop/TODO.md' next":         {"Sweep"},
 		"ticklist edit Paint --status doing":             nil,
 		"ticklist edit Paint --note 'What comes next?'":  nil,

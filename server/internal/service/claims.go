@@ -21,8 +21,10 @@ type Held struct {
 type Progress struct {
 	File string
 	IDs  []string
-	// Claimed says that the call took these tasks. Renamed says that it gave one a new text, and so a new id.
+	// Claimed says that the call took these tasks. Renamed says that it gave one a new text or list, and so a new id.
 	Claimed, Renamed bool
+	// Owner is set for an edit. Of several tasks it took only those with this owner: others may have held the rest.
+	Owner *string
 }
 
 // Holds gives a conversation's tasks. Like the other calls about claims, it never writes a list.
@@ -70,11 +72,15 @@ func (s *Service) TrackClaims(ctx context.Context, conversation string, progress
 	if err != nil {
 		return err
 	}
-	renamed := progress.Renamed && len(lost) == 1 && lost[0].List == snap.List.Link
+	alone := len(progress.IDs) == 1
 	for _, id := range progress.IDs {
 		task, found := snap.Doc.ByID(id)
 		known := slices.ContainsFunc(held, func(h Held) bool { return h.List.Path == snap.List.Path && h.Task.ID() == id })
-		if found && task.Status() == todo.Doing && !known && (progress.Claimed || renamed) {
+		if !found || known || task.Status() != todo.Doing {
+			continue
+		}
+		renamed := progress.Renamed && alone && len(lost) == 1 && lost[0].Owner == task.Meta().Owner
+		if renamed || progress.Claimed && (progress.Owner == nil || alone || task.IsFor(*progress.Owner)) {
 			claim := store.Claim{List: snap.List.Link, Task: id, Owner: task.Meta().Owner, Reminded: renamed && lost[0].Reminded}
 			err = errors.Join(err, claims.Add(claim))
 		}

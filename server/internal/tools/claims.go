@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -13,13 +14,18 @@ var inProgress = regexp.MustCompile(`(?m)^🔄 ([a-z]{7,}) `)
 // ProgressIn reads a finished call of one of the tools, under any host's name for it.
 func ProgressIn(tool string, arguments map[string]any, reply string) (progress service.Progress, ours bool) {
 	verb, ours := strings.CutSuffix(strings.ReplaceAll(tool, "_", "-"), "-todo")
-	progress.File, _ = arguments["file"].(string)
+	text := func(name string) string {
+		value, _ := arguments[name].(string)
+		return value
+	}
+	progress.File = text("file")
 	switch {
 	case !ours:
 	case strings.HasSuffix(verb, "next"):
 		progress.Claimed = true
 	case strings.HasSuffix(verb, "update") && !strings.Contains("\n"+reply, "\n"+unchanged):
-		progress.Claimed, progress.Renamed = arguments["status"] == "doing", arguments["name"] != nil
+		progress.Claimed, progress.Owner = arguments["status"] == "doing", new(text("owner"))
+		progress.File, progress.Renamed = cmp.Or(text("to"), progress.File), text("name")+text("to") != ""
 	}
 	if progress.Claimed || progress.Renamed {
 		for _, match := range inProgress.FindAllStringSubmatch(reply, -1) {
