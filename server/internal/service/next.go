@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/repo"
 	"ticklist/server/internal/todo"
 )
 
@@ -33,10 +34,22 @@ func handedIn(task todo.Task) string {
 
 // Next finishes one task and claims the next ready one, in one write and under the repository's lock.
 func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest) (NextResult, error) {
+	list, err := s.resolve(req.File)
+	if err != nil {
+		return NextResult{}, err
+	}
+	release, err := s.teamOf(list).reader.Lock(ctx)
+	if err != nil {
+		return NextResult{}, err
+	}
+	defer release()
+	others := s.lookAcross(ctx, list, (*repo.Reader).Look)
 	var next NextResult
-	var err error
 	req.claims = true
-	next.Result, err = s.write(ctx, req, func(snap Snapshot) (proposed proposal, err error) {
+	next.Result, err = s.writeTo(ctx, list, req, func(snap Snapshot) (proposed proposal, err error) {
+		setting := snap.Doc.Setting()
+		setting.Others = others // a look by another request may have failed since
+		snap.Doc = snap.Doc.In(setting)
 		if proposed.Change, next.NextOutcome, err = snap.Doc.Next(asked); err != nil {
 			return proposal{}, err
 		}

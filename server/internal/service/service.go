@@ -43,7 +43,7 @@ type Request struct {
 	File  string
 	Actor Actor
 
-	claims bool // it needs the repository's lock
+	claims bool // it has looked across already, and names holders itself
 }
 
 // Snapshot is a list as it stood at one moment. A missing file reads as an empty list.

@@ -48,7 +48,7 @@ func (s *Service) WatchOthers(ctx context.Context, list workspace.List, changed 
 
 // lookAcross brings what is known of a list's repository up to date. It comes before the list is read:
 // a branch that is merged in between then seems to hold what is here, and never to have let go of what is not.
-func (s *Service) lookAcross(ctx context.Context, list workspace.List, see func(*repo.Reader, context.Context) *repo.Sight) {
+func (s *Service) lookAcross(ctx context.Context, list workspace.List, see func(*repo.Reader, context.Context) *repo.Sight) todo.Others {
 	t := s.teamOf(list)
 	t.looking.Lock()
 	defer t.looking.Unlock()
@@ -58,28 +58,20 @@ func (s *Service) lookAcross(ctx context.Context, list workspace.List, see func(
 	} else if last := t.latest.Load(); last == nil || last.sight != sight {
 		t.latest.Store(&look{team: t, sight: sight})
 	}
-}
-
-// beforeWrite looks across, and for a claim takes the repository's lock first.
-func (s *Service) beforeWrite(ctx context.Context, list workspace.List, claims bool) (release func(), err error) {
-	if !claims {
-		s.lookAcross(ctx, list, (*repo.Reader).Glance)
-		return func() {}, nil
-	}
-	if release, err = s.teamOf(list).reader.Lock(ctx); err == nil {
-		s.lookAcross(ctx, list, (*repo.Reader).Look)
-	}
-	return release, err
+	return t.others()
 }
 
 // others is what the last look across found, or nil if that was nothing.
 func (s *Service) others(list workspace.List) todo.Others {
 	s.mu.Lock()
-	t := s.teams[list.Path] // making one could push out that of a claim under way
-	s.mu.Unlock()
-	if t == nil {
-		return nil
+	defer s.mu.Unlock()
+	if t := s.teams[list.Path]; t != nil {
+		return t.others()
 	}
+	return nil
+}
+
+func (t *team) others() todo.Others {
 	if latest := t.latest.Load(); latest != nil {
 		return latest
 	}

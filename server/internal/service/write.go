@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ticklist/server/internal/buffer"
+	"ticklist/server/internal/repo"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/workspace"
@@ -70,11 +71,9 @@ func (s *Service) write(ctx context.Context, req Request, op operation) (Result,
 // writeTo is the one path of every change: lock, read afresh, compute, replace, journal.
 func (s *Service) writeTo(ctx context.Context, list workspace.List, req Request, op operation) (Result, error) {
 	s.cover(list)
-	release, err := s.beforeWrite(ctx, list, req.claims)
-	if err != nil {
-		return Result{}, err
+	if !req.claims {
+		s.lookAcross(ctx, list, (*repo.Reader).Glance)
 	}
-	defer release()
 	lock, err := store.Acquire(ctx, list.Path)
 	if err != nil {
 		return Result{}, err
