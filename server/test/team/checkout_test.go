@@ -23,16 +23,19 @@ const plan = "- [ ] Fix login\n- [ ] Write docs\n- [ ] Update logo\n"
 type checkout struct {
 	t         *testing.T
 	dir, home string
+	file      string // the list
 	env       []string
 	through   []string // a command that starts ticklist
 }
 
 // newRepo commits list as TODO.md on main. Its worktrees and clones go beside it.
-func newRepo(t *testing.T, list string) checkout {
+func newRepo(t *testing.T, list string) checkout { return newRepoWith(t, "TODO.md", list) }
+
+func newRepoWith(t *testing.T, file, list string) checkout {
 	t.Parallel()
 	folder, err := filepath.EvalSymlinks(t.TempDir())
 	harness.Check(t, err)
-	c := checkout{t: t, dir: filepath.Join(folder, "main"), home: t.TempDir()}
+	c := checkout{t: t, dir: filepath.Join(folder, "main"), home: t.TempDir(), file: file}
 	c.save(list)
 	c.git("init", "-b", "main")
 	c.commit()
@@ -78,7 +81,7 @@ func (c checkout) command(args ...string) *exec.Cmd {
 
 func (c checkout) gitCommand(args ...string) *exec.Cmd {
 	cmd := exec.Command("git", append([]string{"-c", "user.name=Kim", "-c", "user.email=kim@example.com", "-c", "maintenance.auto=false"}, args...)...)
-	cmd.Dir, cmd.Env = c.dir, append(c.command().Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
+	cmd.Dir, cmd.Env = c.dir, c.with("GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true").command().Env
 	return cmd
 }
 
@@ -123,7 +126,7 @@ func (c checkout) commit() {
 	c.git("commit", "--allow-empty", "-m", "Work in "+filepath.Base(c.dir))
 }
 
-func (c checkout) path() string { return filepath.Join(c.dir, "TODO.md") }
+func (c checkout) path() string { return filepath.Join(c.dir, c.file) }
 
 func (c checkout) list() string { return harness.Read(c.t, c.path()) }
 

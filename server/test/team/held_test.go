@@ -3,7 +3,6 @@ package team
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -279,13 +278,11 @@ func TestAMergedClaimThatIsFinishedIsNotResumed(t *testing.T) {
 }
 
 func TestAnAnswerInAListThatIsNamedByItsPath(t *testing.T) {
-	main := newRepo(t, plan)
-	main.git("mv", "TODO.md", "work.md")
-	main.commit()
+	main := newRepoWith(t, "work.md", plan)
 	fix := main.worktree("fix")
 	fix.next("--file", "work.md", "--owner", "ann", "--finish", "login", "--status", "waiting", "--note", "Which browser?")
 	main.run("answer", "--file", "work.md", "login", "Safari")
-	wantWords(t, harness.Read(t, filepath.Join(fix.dir, "work.md")), "[ ] Fix login @ann\n  Which browser?\n  Safari\n")
+	wantWords(t, fix.list(), "[ ] Fix login @ann\n  Which browser?\n  Safari\n")
 }
 
 func TestAnAnswerWhereTheWorktreeIsGone(t *testing.T) {
