@@ -13,6 +13,7 @@ import (
 // Revision is what to change about tasks. Empty and nil fields leave that part alone; a pointer to "" clears it.
 type Revision struct {
 	Name     string
+	Whole    bool    // Name replaces all of WholeTitle
 	Note     string  // appended
 	Notes    *string // they replace the task's notes
 	Status   string  // as ParseStatus reads it
@@ -85,6 +86,11 @@ func (w *draft) reviseAll(indexes []int, r Revision) error {
 
 func (w *draft) revise(index int, r Revision) error {
 	task := func() Task { return w.doc.Task(index) }
+	if r.Whole {
+		if err := w.unwrap(task()); err != nil {
+			return err
+		}
+	}
 	status, text := task().ExactStatus(), task().text()
 	var err error
 	if r.Status != "" {
