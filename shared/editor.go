@@ -8,17 +8,28 @@ type EditorRequests interface {
 	Lists(context.Context, ListsParams) ([]EditorList, error)
 	// Tree gives one level of rows.
 	Tree(context.Context, TreeParams) ([]TreeNode, error)
+	// Path gives the rows from the top down to a task, or none if the tree hides it.
+	Path(context.Context, PathParams) ([]TreeNode, error)
+	// Choices fills a picker.
+	Choices(context.Context, ChoicesParams) ([]Choice, error)
+	// Draft prepares Add.
+	Draft(context.Context, DraftParams) (Draft, error)
 	Add(context.Context, AddParams) (CommandResult, error)
 	Toggle(context.Context, ToggleParams) (CommandResult, error)
-	Rename(context.Context, RenameParams) (CommandResult, error)
+	Rename(context.Context, TextParams) (CommandResult, error)
+	Set(context.Context, SetParams) (CommandResult, error)
 	Move(context.Context, MoveParams) (CommandResult, error)
-	// Remove gives as its text what Undo takes.
-	Remove(context.Context, TaskParams) (CommandResult, error)
+	Remove(context.Context, Rows) (CommandResult, error)
+	Archive(context.Context, TaskParams) (CommandResult, error)
+	// Answer answers a task's question, in the worktree that asked it.
+	Answer(context.Context, TextParams) (CommandResult, error)
 	Undo(context.Context, UndoParams) (CommandResult, error)
-	// Text gives a task's title as it is written.
+	// Text gives a task's whole title as it is written.
 	Text(context.Context, TaskParams) (CommandResult, error)
 	// Prompt words "Start with Copilot".
 	Prompt(context.Context, TaskParams) (CommandResult, error)
+	// Code finds the lines that a task links to, where they stand now.
+	Code(context.Context, CodeParams) (CodePlace, error)
 }
 
 // EditorOptions are the initializationOptions of `ticklist lsp`.
@@ -38,6 +49,20 @@ type EditorStatus struct {
 	// Text is for the status bar, and is empty where there are no tasks.
 	Text    string `json:"text"`
 	Tooltip string `json:"tooltip"`
+	// Task is the one that Text names.
+	Task *Target `json:"task,omitempty"`
+}
+
+// Overview goes with the notification ticklist/overview, whenever it changes.
+type Overview struct {
+	Groups    []OverviewGroup `json:"groups"`
+	Questions int             `json:"questions"`
+}
+
+// OverviewGroup is a row at the top of the overview, with those under it.
+type OverviewGroup struct {
+	TreeNode
+	Rows []TreeNode `json:"rows"`
 }
 
 // EditorList is one list of the workspace.
@@ -64,32 +89,121 @@ type Target struct {
 // ListsParams are none.
 type ListsParams struct{}
 
-// TreeParams name a level of the tree.
-type TreeParams struct {
-	// Parent is the id of a node. Empty means the top.
-	Parent   string `json:"parent"`
-	HideDone bool   `json:"hideDone"`
+// Narrowing says which tasks the tree leaves out.
+type Narrowing struct {
+	HideDone bool `json:"hideDone"`
+	// Filter is words, "@owner", "#tag" and "is:state", apart by spaces.
+	Filter string `json:"filter,omitempty"`
 }
 
-// TreeNode is one row of the tree. All of its strings are plain text.
+// TreeParams name a level of the tree.
+type TreeParams struct {
+	Narrowing
+	// Parent is the id of a node. Empty means the top.
+	Parent string `json:"parent"`
+}
+
+// PathParams name a task in the tree.
+type PathParams struct {
+	Narrowing
+	Target Target `json:"target"`
+}
+
+// RowKind says what a row stands for.
+type RowKind string
+
+const (
+	RowList    RowKind = "list"
+	RowSection RowKind = "section"
+	RowTask    RowKind = "task"
+	RowPage    RowKind = "page"
+	RowNote    RowKind = "note"
+	RowProblem RowKind = "problem"
+	RowFilter  RowKind = "filter"
+	RowGroup   RowKind = "group"
+	// RowDetail is a further line of the task above it.
+	RowDetail RowKind = "detail"
+)
+
+// TreeNode is one row of the tree or the overview. All of its strings but Tooltip are plain text.
 type TreeNode struct {
 	// ID stays the same while the row means the same thing.
-	ID string `json:"id"`
-	// Kind is list, section, task, page, note or problem.
-	Kind        string `json:"kind"`
-	Target      Target `json:"target"`
+	ID     string  `json:"id"`
+	Kind   RowKind `json:"kind"`
+	Target Target  `json:"target"`
+	// Alert and Owner go before the label, where no long title can push them out of sight.
+	Alert       string `json:"alert,omitempty"`
+	Owner       string `json:"owner,omitempty"`
 	Label       string `json:"label"`
 	Description string `json:"description,omitempty"`
-	Tooltip     string `json:"tooltip,omitempty"`
-	// State is ready, open, blocked, doing, done or other, for a task.
-	State    string `json:"state,omitempty"`
-	Children bool   `json:"children,omitempty"`
-	Expanded bool   `json:"expanded,omitempty"`
+	// Tooltip is Markdown that loads nothing, and whose only command is ticklist.goToCode.
+	Tooltip string `json:"tooltip,omitempty"`
+	// State is a task's, as in Task.
+	State string `json:"state,omitempty"`
+	// Sign is the state that deserves an icon, or "overdue".
+	Sign string `json:"sign,omitempty"`
+	// Question is what the task waits with.
+	Question string `json:"question,omitempty"`
+	// Worktree is the folder of the other worktree that has the task.
+	Worktree string `json:"worktree,omitempty"`
+	// Foreign marks a task that only another branch has. There is its place in a worktree.
+	Foreign  bool      `json:"foreign,omitempty"`
+	There    *Target   `json:"there,omitempty"`
+	Code     *CodeLink `json:"code,omitempty"`
+	Children bool      `json:"children,omitempty"`
+	Expanded bool      `json:"expanded,omitempty"`
+}
+
+// Topic is what a picker chooses, or what Set sets.
+type Topic string
+
+const (
+	TopicTask   Topic = "task"
+	TopicFilter Topic = "filter"
+	TopicPlace  Topic = "place"
+	TopicOwner  Topic = "owner"
+	TopicDue    Topic = "due"
+	TopicTags   Topic = "tags"
+	TopicNote   Topic = "note"
+	TopicStatus Topic = "status"
+)
+
+// ChoicesParams are what has been typed into a picker so far.
+type ChoicesParams struct {
+	Rows
+	Topic Topic  `json:"topic"`
+	Typed string `json:"typed"`
+}
+
+// Choice is one entry of a picker. One with neither value nor target only informs.
+type Choice struct {
+	Label       string  `json:"label"`
+	Description string  `json:"description,omitempty"`
+	Detail      string  `json:"detail,omitempty"`
+	Value       *string `json:"value,omitempty"`
+	Target      *Target `json:"target,omitempty"`
 }
 
 // TaskParams name a task.
 type TaskParams struct {
 	Target Target `json:"target"`
+}
+
+// Rows name one task or several, in any lists.
+type Rows struct {
+	Target Target   `json:"target"`
+	Also   []Target `json:"also,omitempty"`
+}
+
+// DraftParams say what a new task is about.
+type DraftParams struct {
+	Code *CodeSelection `json:"code,omitempty"`
+}
+
+// Draft is a title to start from, and the lists that could take the task, the likeliest first.
+type Draft struct {
+	Title string       `json:"title"`
+	Lists []EditorList `json:"lists"`
 }
 
 // AddParams put a task in a list or section, or under another task.
@@ -100,47 +214,87 @@ type AddParams struct {
 	Code *CodeSelection `json:"code,omitempty"`
 }
 
-// ToggleParams tick or reopen a task.
+// ToggleParams tick or reopen tasks.
 type ToggleParams struct {
-	Target Target `json:"target"`
-	// Done sets instead of flips.
+	Rows
+	// Done sets. Without it all are ticked, or reopened if all are closed.
 	Done *bool `json:"done,omitempty"`
 }
 
-// RenameParams give a task a new title.
-type RenameParams struct {
+// TextParams give a task a new title, or an answer.
+type TextParams struct {
 	Target Target `json:"target"`
 	Text   string `json:"text"`
 }
 
-// MoveParams say what a task was dropped on.
+// SetParams change one thing about tasks. An empty value clears an owner or a date.
+type SetParams struct {
+	Rows
+	Topic Topic  `json:"topic"`
+	Value string `json:"value"`
+	// Note is added as well: the question, or the reason.
+	Note string `json:"note,omitempty"`
+}
+
+// MoveParams say what tasks were dropped on.
 type MoveParams struct {
-	Target Target  `json:"target"`
-	Onto   *Target `json:"onto,omitempty"`
+	Rows
+	Onto *Target `json:"onto,omitempty"`
 }
 
-// UndoParams take back one change to a list.
+// ChangeRef names one change to one list.
+type ChangeRef struct {
+	File string `json:"file"`
+	ID   string `json:"id"`
+}
+
+// UndoParams take back what one command did.
 type UndoParams struct {
-	Target Target `json:"target"`
-	// ID is the one that the change gave. Without it, the editor's last change is meant.
-	ID string `json:"id,omitempty"`
+	Changes []ChangeRef `json:"changes"`
 }
 
-// CodeSelection is a run of lines in a source file, counted from 1.
-type CodeSelection struct {
+// CodeLines are a run of lines in a source file, counted from 1.
+type CodeLines struct {
 	File  string `json:"file"`
 	First int    `json:"first"`
 	Last  int    `json:"last"`
 }
 
-// CommandResult answers a command.
+// CodeSelection is what a task is made from.
+type CodeSelection struct {
+	CodeLines
+	// Selected is the text that was selected, and Source that of the whole file as the editor has it.
+	Selected string `json:"selected,omitempty"`
+	Source   string `json:"source,omitempty"`
+}
+
+// CodeLink is where code stood when a task was made from it. Quote is how it began.
+type CodeLink struct {
+	CodeLines
+	Quote string `json:"quote,omitempty"`
+}
+
+// CodeParams are a link, and the text of its file as the editor has it now.
+type CodeParams struct {
+	Link   CodeLink `json:"link"`
+	Source string   `json:"source"`
+}
+
+// CodePlace is where linked code stands. Doubt says why those may be the wrong lines.
+type CodePlace struct {
+	CodeLines
+	Doubt string `json:"doubt,omitempty"`
+}
+
+// CommandResult answers a command. Its messages are safe to show in a notification.
 type CommandResult struct {
-	// Message says what was done, and is safe to show in a notification.
+	// Message says what was done, and Remarks what else the person should know.
 	Message string `json:"message,omitempty"`
-	// Remarks say what else was done, or needs attention, and are as safe.
 	Remarks string `json:"remarks,omitempty"`
-	// ID names the change, for undo.
-	ID string `json:"id,omitempty"`
-	// Text is a task's text or a prompt.
+	// Text is a task's text, or a prompt.
 	Text string `json:"text,omitempty"`
+	// Changes are what Undo takes.
+	Changes []ChangeRef `json:"changes,omitempty"`
+	// Task is the first that was concerned, as it is now.
+	Task *Target `json:"task,omitempty"`
 }

@@ -1,5 +1,40 @@
 // Code generated from the Go types in shared/ by `npm run generate`. DO NOT EDIT.
 
+export const RowList = "list";
+
+export const RowSection = "section";
+
+export const RowTask = "task";
+
+export const RowPage = "page";
+
+export const RowNote = "note";
+
+export const RowProblem = "problem";
+
+export const RowFilter = "filter";
+
+export const RowGroup = "group";
+
+/** RowDetail is a further line of the task above it. */
+export const RowDetail = "detail";
+
+export const TopicTask = "task";
+
+export const TopicFilter = "filter";
+
+export const TopicPlace = "place";
+
+export const TopicOwner = "owner";
+
+export const TopicDue = "due";
+
+export const TopicTags = "tags";
+
+export const TopicNote = "note";
+
+export const TopicStatus = "status";
+
 /** ListGlobs are the names that today's tools and habits give a list. Each holds in any folder and letter case. */
 export const ListGlobs = "todo.md tasks.md backlog.md roadmap.md kanban.md plan.md implementation_plan.md fix_plan.md\ntasks/tasks-*.md docs/plans/*.md docs/superpowers/plans/*.md docs/stories/*.md .cursor/plans/*.md";
 
@@ -26,6 +61,12 @@ export type ChangeOutput = {
   /** Remarks say what else the change did. */
   remarks?: string[];
   warnings?: string[];
+};
+
+/** ChangeRef names one change to one list. */
+export type ChangeRef = {
+  file: string;
+  id: string;
 };
 
 /** Checklist is what the MCP App draws. It travels in a tool result's _meta, which hosts keep from the model. */
@@ -56,23 +97,62 @@ export type ChecklistRow = {
   badge: string;
 };
 
-/** CodeSelection is a run of lines in a source file, counted from 1. */
-export type CodeSelection = {
+/** Choice is one entry of a picker. One with neither value nor target only informs. */
+export type Choice = {
+  label: string;
+  description?: string;
+  detail?: string;
+  value?: string;
+  target?: Target;
+};
+
+/** ChoicesParams are what has been typed into a picker so far. */
+export type ChoicesParams = Rows & {
+  topic: Topic;
+  typed: string;
+};
+
+/** CodeLines are a run of lines in a source file, counted from 1. */
+export type CodeLines = {
   file: string;
   first: number;
   last: number;
 };
 
-/** CommandResult answers a command. */
+/** CodeLink is where code stood when a task was made from it. Quote is how it began. */
+export type CodeLink = CodeLines & {
+  quote?: string;
+};
+
+/** CodeParams are a link, and the text of its file as the editor has it now. */
+export type CodeParams = {
+  link: CodeLink;
+  source: string;
+};
+
+/** CodePlace is where linked code stands. Doubt says why those may be the wrong lines. */
+export type CodePlace = CodeLines & {
+  doubt?: string;
+};
+
+/** CodeSelection is what a task is made from. */
+export type CodeSelection = CodeLines & {
+  /** Selected is the text that was selected, and Source that of the whole file as the editor has it. */
+  selected?: string;
+  source?: string;
+};
+
+/** CommandResult answers a command. Its messages are safe to show in a notification. */
 export type CommandResult = {
-  /** Message says what was done, and is safe to show in a notification. */
+  /** Message says what was done, and Remarks what else the person should know. */
   message?: string;
-  /** Remarks say what else was done, or needs attention, and are as safe. */
   remarks?: string;
-  /** ID names the change, for undo. */
-  id?: string;
-  /** Text is a task's text or a prompt. */
+  /** Text is a task's text, or a prompt. */
   text?: string;
+  /** Changes are what Undo takes. */
+  changes?: ChangeRef[];
+  /** Task is the first that was concerned, as it is now. */
+  task?: Target;
 };
 
 /** ConfigOutput is what `ticklist config HOST --json` prints: two ways to the same end. */
@@ -102,6 +182,17 @@ export type CursorParams = Cursor & {
 export type DocumentVersion = {
   uri: string;
   version: number;
+};
+
+/** Draft is a title to start from, and the lists that could take the task, the likeliest first. */
+export type Draft = {
+  title: string;
+  lists: EditorList[];
+};
+
+/** DraftParams say what a new task is about. */
+export type DraftParams = {
+  code?: CodeSelection;
 };
 
 /** EditExtras are fields of the companion's workspace/applyEdit beyond LSP's. */
@@ -139,6 +230,21 @@ export type EditorRequests = {
     params: TreeParams;
     result: TreeNode[];
   };
+  /** Path gives the rows from the top down to a task, or none if the tree hides it. */
+  path: {
+    params: PathParams;
+    result: TreeNode[];
+  };
+  /** Choices fills a picker. */
+  choices: {
+    params: ChoicesParams;
+    result: Choice[];
+  };
+  /** Draft prepares Add. */
+  draft: {
+    params: DraftParams;
+    result: Draft;
+  };
   add: {
     params: AddParams;
     result: CommandResult;
@@ -148,23 +254,35 @@ export type EditorRequests = {
     result: CommandResult;
   };
   rename: {
-    params: RenameParams;
+    params: TextParams;
+    result: CommandResult;
+  };
+  set: {
+    params: SetParams;
     result: CommandResult;
   };
   move: {
     params: MoveParams;
     result: CommandResult;
   };
-  /** Remove gives as its text what Undo takes. */
   remove: {
+    params: Rows;
+    result: CommandResult;
+  };
+  archive: {
     params: TaskParams;
+    result: CommandResult;
+  };
+  /** Answer answers a task's question, in the worktree that asked it. */
+  answer: {
+    params: TextParams;
     result: CommandResult;
   };
   undo: {
     params: UndoParams;
     result: CommandResult;
   };
-  /** Text gives a task's title as it is written. */
+  /** Text gives a task's whole title as it is written. */
   text: {
     params: TaskParams;
     result: CommandResult;
@@ -173,6 +291,11 @@ export type EditorRequests = {
   prompt: {
     params: TaskParams;
     result: CommandResult;
+  };
+  /** Code finds the lines that a task links to, where they stand now. */
+  code: {
+    params: CodeParams;
+    result: CodePlace;
   };
 };
 
@@ -183,6 +306,8 @@ export type EditorStatus = {
   /** Text is for the status bar, and is empty where there are no tasks. */
   text: string;
   tooltip: string;
+  /** Task is the one that Text names. */
+  task?: Target;
 };
 
 /** Elsewhere is how a task stands on another branch. */
@@ -280,10 +405,16 @@ export type MergeOutput = {
   conflicts: number;
 };
 
-/** MoveParams say what a task was dropped on. */
-export type MoveParams = {
-  target: Target;
+/** MoveParams say what tasks were dropped on. */
+export type MoveParams = Rows & {
   onto?: Target;
+};
+
+/** Narrowing says which tasks the tree leaves out. */
+export type Narrowing = {
+  hideDone: boolean;
+  /** Filter is words, "@owner", "#tag" and "is:state", apart by spaces. */
+  filter?: string;
 };
 
 /** NextOutput is what `ticklist next --json` prints. */
@@ -301,16 +432,26 @@ export type NextOutput = {
   warnings?: string[];
 };
 
+/** Overview goes with the notification ticklist/overview, whenever it changes. */
+export type Overview = {
+  groups: OverviewGroup[];
+  questions: number;
+};
+
+/** OverviewGroup is a row at the top of the overview, with those under it. */
+export type OverviewGroup = TreeNode & {
+  rows: TreeNode[];
+};
+
+/** PathParams name a task in the tree. */
+export type PathParams = Narrowing & {
+  target: Target;
+};
+
 /** Position is LSP's: a line and a UTF-16 column, counted from 0. */
 export type Position = {
   line: number;
   character: number;
-};
-
-/** RenameParams give a task a new title. */
-export type RenameParams = {
-  target: Target;
-  text: string;
 };
 
 /** ReportOutput is what `ticklist report --json` prints. */
@@ -343,10 +484,27 @@ export type ReportTask = Task & {
   time?: string;
 };
 
+/** RowKind says what a row stands for. */
+export type RowKind = "list" | "section" | "task" | "page" | "note" | "problem" | "filter" | "group" | "detail";
+
+/** Rows name one task or several, in any lists. */
+export type Rows = {
+  target: Target;
+  also?: Target[];
+};
+
 /** Selection is a cursor where both its ends are the same. */
 export type Selection = {
   anchor: Position;
   active: Position;
+};
+
+/** SetParams change one thing about tasks. An empty value clears an owner or a date. */
+export type SetParams = Rows & {
+  topic: Topic;
+  value: string;
+  /** Note is added as well: the question, or the reason. */
+  note?: string;
 };
 
 /** SetupFile is one of a host's settings files. */
@@ -468,41 +626,59 @@ export type TaskParams = {
   target: Target;
 };
 
-/** ToggleParams tick or reopen a task. */
-export type ToggleParams = {
+/** TextParams give a task a new title, or an answer. */
+export type TextParams = {
   target: Target;
-  /** Done sets instead of flips. */
+  text: string;
+};
+
+/** ToggleParams tick or reopen tasks. */
+export type ToggleParams = Rows & {
+  /** Done sets. Without it all are ticked, or reopened if all are closed. */
   done?: boolean;
 };
 
-/** TreeNode is one row of the tree. All of its strings are plain text. */
+/** Topic is what a picker chooses, or what Set sets. */
+export type Topic = "task" | "filter" | "place" | "owner" | "due" | "tags" | "note" | "status";
+
+/** TreeNode is one row of the tree or the overview. All of its strings but Tooltip are plain text. */
 export type TreeNode = {
   /** ID stays the same while the row means the same thing. */
   id: string;
-  /** Kind is list, section, task, page, note or problem. */
-  kind: string;
+  kind: RowKind;
   target: Target;
+  /** Alert and Owner go before the label, where no long title can push them out of sight. */
+  alert?: string;
+  owner?: string;
   label: string;
   description?: string;
+  /** Tooltip is Markdown that loads nothing, and whose only command is ticklist.goToCode. */
   tooltip?: string;
-  /** State is ready, open, blocked, doing, done or other, for a task. */
+  /** State is a task's, as in Task. */
   state?: string;
+  /** Sign is the state that deserves an icon, or "overdue". */
+  sign?: string;
+  /** Question is what the task waits with. */
+  question?: string;
+  /** Worktree is the folder of the other worktree that has the task. */
+  worktree?: string;
+  /** Foreign marks a task that only another branch has. There is its place in a worktree. */
+  foreign?: boolean;
+  there?: Target;
+  code?: CodeLink;
   children?: boolean;
   expanded?: boolean;
 };
 
 /** TreeParams name a level of the tree. */
-export type TreeParams = {
+export type TreeParams = Narrowing & {
   /** Parent is the id of a node. Empty means the top. */
   parent: string;
-  hideDone: boolean;
 };
 
-/** UndoParams take back one change to a list. */
+/** UndoParams take back what one command did. */
 export type UndoParams = {
-  target: Target;
-  /** ID is the one that the change gave. Without it, the editor's last change is meant. */
-  id?: string;
+  changes: ChangeRef[];
 };
 
 /** UnsavedParams go with the notification ticklist/unsaved, which says what LSP does not: whether a buffer is modified. */

@@ -1,108 +1,185 @@
-// The commands of the palette, the tree's menus and the lens. Each asks the user, and leaves the work to the server.
+// The commands of the palette, the menus and the lens. Each asks the user, and leaves the work to the server.
 
 import * as vscode from "vscode";
-import type { CodeSelection, Target } from "../../shared/types";
-import type { Companion, Method, Params, Result } from "./companion";
+import type { CodeSelection, Rows, Target, Topic, TreeNode } from "../../shared/types";
+import type { Actions } from "./actions";
+import { goToCode, selectedCode } from "./code";
+import { opening } from "./item";
+import { chooseList } from "./open";
+import { tasksAmong, type Tree } from "./tree";
 
 /** What a menu, a key or a lens passes to a command. VS Code passes nothing for a row that it is redrawing. */
-type Subject = { target?: Target } | undefined;
-type Action = (companion: Companion, target: Target) => Promise<void>;
+type Subject = Partial<TreeNode> | undefined;
+type Command = (subject: Subject, selected?: Subject[]) => unknown;
 
-/** Returns undefined after a failure, which it has shown. */
-export async function act<M extends Method>(
-  companion: Companion,
-  method: M,
-  params: Params<M>,
-): Promise<Result<M> | undefined> {
-  try {
-    const result = await companion.request(method, params);
-    if (result && "remarks" in result && result.remarks) void vscode.window.showInformationMessage(result.remarks);
-    return result;
-  } catch (error) {
-    void vscode.window.showErrorMessage((error as Error).message);
-    return undefined;
-  }
-}
-
-export function registerCommands(companion: Companion): vscode.Disposable {
-  const onRow = (action: Action) => async (subject: Subject) => {
-    if (subject?.target) await action(companion, subject.target);
-    else vscode.window.setStatusBarMessage("The list changed just then. Choose the task again.", 5000);
-  };
-  const onTask = (action: Action) => onRow(async (_, target) => (target.task ? action(companion, target) : undefined));
-  const commands = {
-    // The tree's title bar passes the selected row too, but its button adds to the list.
-    addTask: () => add(companion),
-    addTaskHere: onRow(add),
-    addTaskFromSelection: () => addFromSelection(companion),
-    toggleLine: () => toggleLine(companion),
-    renameTask: onTask(rename),
-    removeTask: onTask(remove),
-    startWithCopilot: onTask(startWithCopilot),
-  };
+export function registerCommands(actions: Actions, tree: Tree): vscode.Disposable {
+  const commands = Object.entries(new Commands(actions, tree).byName());
   return vscode.Disposable.from(
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ticklist.${name}`, run)),
+    ...commands.map(([name, run]) => vscode.commands.registerCommand(`ticklist.${name}`, run)),
   );
 }
 
-async function add(companion: Companion, place?: Target, code?: CodeSelection, value?: string): Promise<void> {
-  const target = place ?? (await chooseList(companion));
-  if (!target) return;
-  const text = await vscode.window.showInputBox({ title: "Add Task", placeHolder: "What is to be done?", value });
-  if (!text?.trim()) return;
-  const added = await act(companion, "add", { target, text, code });
-  if (added?.message) vscode.window.setStatusBarMessage(added.message, 5000);
-}
+class Commands {
+  constructor(
+    private readonly actions: Actions,
+    private readonly tree: Tree,
+  ) {}
 
-async function chooseList(companion: Companion): Promise<Target | undefined> {
-  const lists = await act(companion, "lists", {});
-  if (!lists) return undefined;
-  if (lists.length <= 1) return { file: "" };
-  const choices = lists.map(({ name, file, exists }) => ({ label: name, description: exists ? "" : "new", file }));
-  const chosen = await vscode.window.showQuickPick(choices, { placeHolder: "Add the task to which list?" });
-  return chosen && { file: chosen.file };
-}
+  byName(): Record<string, Command> {
+    const { actions, tree } = this;
+    return {
+      showList: (subject) => (subject?.target ? tree.reveal(subject.target) : tree.show()),
+      findTask: () => this.find(),
+      filter: () => this.filter(),
+      clearFilter: () => tree.narrow({ filter: "" }),
+      hideDone: () => tree.narrow({ hideDone: true }),
+      showDone: () => tree.narrow({ hideDone: false }),
+      goToSection: () => tree.goToSection(),
+      goToCode: (subject) => subject?.code && goToCode(actions, subject.code),
+      openWorktree: (subject) => subject?.worktree && openWindow(subject.worktree),
+      // The tree's title bar passes the selected row too, but its buttons act on the list.
+      addTask: () => this.add(),
+      archive: () => this.archive(),
+      undo: () => actions.undo(),
+      addTaskHere: this.onRows(([row]) => this.add(row?.target)),
+      addTaskFromSelection: () => this.add(undefined, selectedCode()),
+      toggleLine: () => this.toggleLine(),
+      toggleTask: this.onTasks((rows) => actions.change("toggle", rows)),
+      startTask: this.onTasks((rows) => actions.change("set", { ...rows, topic: "status", value: "doing" })),
+      reopenTask: this.onTasks((rows) => actions.change("set", { ...rows, topic: "status", value: "open" })),
+      parkTask: this.onTasks((rows) => this.setStatus(rows, "waiting", "Park", "What does it wait for?")),
+      dropTask: this.onTasks((rows) => this.setStatus(rows, "dropped", "Drop", "Why? You may leave this empty.")),
+      assignTask: this.onTasks((rows) => this.set(rows, "owner", "Assign", "A name")),
+      dateTask: this.onTasks((rows) => this.set(rows, "due", "Set Date", "A day, or a date such as 2027-01-15")),
+      tagTask: this.onTasks((rows) => this.set(rows, "tags", "Tag", "Tags to add; -tag takes one off")),
+      noteTask: this.onTasks((rows) => this.note(rows)),
+      moveTask: this.onTasks((rows) => this.move(rows)),
+      renameTask: this.onTasks(({ target }) => this.rename(target)),
+      removeTask: this.onTasks((rows, nodes) => tree.keepingPlace(nodes, () => actions.change("remove", rows))),
+      answer: this.onTasks(({ target }, [row]) => this.answer(target, row?.question)),
+      startWithCopilot: this.onTasks(({ target }) => this.startWithCopilot(target)),
+    };
+  }
 
-async function addFromSelection(companion: Companion): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  if (editor?.document.uri.scheme !== "file") return add(companion);
-  const { start, end } = editor.selection;
-  // A selection of whole lines ends at the start of the next.
-  const last = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
-  const code = { file: editor.document.uri.fsPath, first: start.line + 1, last };
-  const firstLine = editor.document.getText(editor.selection).trim().split(/\r?\n/, 1)[0];
-  return add(companion, undefined, code, firstLine?.slice(0, 100));
-}
+  /** A menu passes the selection, a key of ours only the focused row, and a key that the user bound nothing at all. */
+  private onRows(action: (rows: TreeNode[]) => unknown): Command {
+    return (...passed) => {
+      const [subject, selected] = passed;
+      const { selection } = this.tree;
+      const inSelection = passed.length < 1 || selection.some(({ id }) => id === subject?.id);
+      const others = (Array.isArray(selected) ? selected : inSelection ? selection : []).filter(
+        (row) => !subject || row?.id !== subject.id,
+      );
+      const rows = passed.length < 1 ? others : [subject, ...others];
+      if (rows.length > 0 && rows.every((row) => row?.target)) return action(rows as TreeNode[]);
+      return vscode.window.setStatusBarMessage(
+        "No task is chosen, or the list changed just then. Choose it again.",
+        5000,
+      );
+    };
+  }
 
-async function toggleLine(companion: Companion): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor) return;
-  const target = { file: editor.document.uri.fsPath, line: editor.selection.active.line + 1 };
-  await act(companion, "toggle", { target });
-}
+  private onTasks(action: (tasks: Rows, rows: TreeNode[]) => unknown): Command {
+    return this.onRows((rows) => {
+      const tasks = tasksAmong(rows);
+      return tasks && action(tasks, rows);
+    });
+  }
 
-async function rename(companion: Companion, target: Target): Promise<void> {
-  const current = await act(companion, "text", { target });
-  if (!current) return;
-  const text = await vscode.window.showInputBox({ title: "Rename Task", value: current.text });
-  if (text?.trim() && text !== current.text) await act(companion, "rename", { target, text });
-}
+  private async find(): Promise<void> {
+    const params = { topic: "task", typed: "", target: { file: "" } } as const;
+    const found = await this.actions.pick(params, "Find Task", "Words, @owner, #tag or is:state");
+    if (!found?.target) return;
+    await vscode.commands.executeCommand("vscode.open", ...opening(found.target));
+    if (vscode.workspace.getConfiguration("ticklist").get("tree")) await this.tree.reveal(found.target);
+  }
 
-async function remove(companion: Companion, target: Target): Promise<void> {
-  const removed = await act(companion, "remove", { target });
-  if (!removed?.message) return;
-  if (await vscode.window.showInformationMessage(removed.message, "Undo")) {
-    const undone = await act(companion, "undo", { target, id: removed.id });
-    if (undone?.message && !undone.id) void vscode.window.showInformationMessage(undone.message);
+  private async filter(): Promise<void> {
+    const { filter } = this.tree.narrowing;
+    const params = { topic: "filter", typed: filter ? `${filter} ` : "", target: { file: "" } } as const;
+    const chosen = await this.actions.pick(params, "Filter Tasks", "Words, @owner, #tag or is:state");
+    if (!chosen) return;
+    await this.tree.narrow({ filter: chosen.value });
+    await this.tree.show();
+  }
+
+  private async add(place?: Target, code?: CodeSelection): Promise<void> {
+    const draft = await this.actions.ask("draft", { code });
+    if (!draft) return;
+    const list = place
+      ? draft.lists.find(({ file }) => file === place.file)
+      : await chooseList(draft.lists, "Add the task to which list?");
+    const target = place ?? (list && { file: list.file });
+    if (!target) return;
+    const title = place?.task ? "Add Subtask" : `Add Task to ${list?.name ?? "the List"}`;
+    const text = await vscode.window.showInputBox({ title, placeHolder: "What is to be done?", value: draft.title });
+    if (!text?.trim()) return;
+    await this.tree.follow((await this.actions.change("add", { target, text, code }))?.task, place !== undefined);
+  }
+
+  private async archive(): Promise<void> {
+    const lists = await this.actions.ask("lists", {});
+    const list = lists && (await chooseList(lists, "Archive the finished tasks of which list?"));
+    if (list) await this.actions.change("archive", { target: { file: list.file } });
+  }
+
+  private async toggleLine(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) return;
+    const target = { file: editor.document.uri.fsPath, line: editor.selection.active.line + 1 };
+    await this.actions.change("toggle", { target });
+  }
+
+  private async setStatus(rows: Rows, value: string, verb: string, placeHolder: string): Promise<void> {
+    const note = await vscode.window.showInputBox({ title: titled(verb, rows), placeHolder });
+    if (note !== undefined) await this.actions.change("set", { ...rows, topic: "status", value, note });
+  }
+
+  private async set(rows: Rows, topic: Topic, verb: string, placeholder: string): Promise<void> {
+    const value = (await this.actions.pick({ ...rows, topic, typed: "" }, titled(verb, rows), placeholder))?.value;
+    if (value !== undefined) await this.actions.change("set", { ...rows, topic, value });
+  }
+
+  private async note(rows: Rows): Promise<void> {
+    const value = await vscode.window.showInputBox({ title: titled("Add Note", rows) });
+    if (value?.trim()) await this.actions.change("set", { ...rows, topic: "note", value });
+  }
+
+  private async move(rows: Rows): Promise<void> {
+    const params = { ...rows, topic: "place", typed: "" } as const;
+    const onto = (await this.actions.pick(params, titled("Move", rows), "To which section or list?"))?.target;
+    if (onto) await this.tree.follow((await this.actions.change("move", { ...rows, onto }))?.task, true);
+  }
+
+  private async rename(target: Target): Promise<void> {
+    const current = await this.actions.ask("text", { target });
+    if (!current) return;
+    const text = await vscode.window.showInputBox({ title: "Rename Task", value: current.text });
+    if (!text?.trim() || text === current.text) return;
+    await this.tree.follow((await this.actions.change("rename", { target, text }))?.task, true);
+  }
+
+  private async answer(target: Target, prompt?: string): Promise<void> {
+    const text = await vscode.window.showInputBox({ title: "Answer", prompt, ignoreFocusOut: true });
+    if (text?.trim()) await this.actions.change("answer", { target, text });
+  }
+
+  private async startWithCopilot(target: Target): Promise<void> {
+    // VS Code ignores a request to open the chat then.
+    if (vscode.workspace.getConfiguration("chat").get("disableAIFeatures")) {
+      void vscode.window.showInformationMessage("Copilot is off. Clear the setting chat.disableAIFeatures to use it.");
+      return;
+    }
+    const query = (await this.actions.ask("prompt", { target }))?.text;
+    if (!query) return;
+    await vscode.commands.executeCommand("workbench.action.chat.open", { mode: "agent", query, preserveInput: true });
   }
 }
 
-async function startWithCopilot(companion: Companion, target: Target): Promise<void> {
-  // VS Code ignores a request to open the chat then.
-  if (vscode.workspace.getConfiguration("chat").get("disableAIFeatures")) {
-    void vscode.window.showInformationMessage("Copilot is off. Clear the setting chat.disableAIFeatures to use it.");
-    return;
-  }
-  const prompt = await act(companion, "prompt", { target });
-  if (prompt) await vscode.commands.executeCommand("workbench.action.chat.open", { mode: "agent", query: prompt.text });
+function titled(verb: string, { also = [] }: Rows): string {
+  return also.length > 0 ? `${verb}: ${also.length + 1} Tasks` : verb;
+}
+
+function openWindow(folder: string): Thenable<unknown> {
+  return vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.file(folder), { forceNewWindow: true });
 }

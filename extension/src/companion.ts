@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import type { DocumentVersion, EditorOptions, EditorRequests, EditorStatus } from "../../shared/types";
+import type { DocumentVersion, EditorOptions, EditorRequests, EditorStatus, Overview } from "../../shared/types";
 import { ListGlobs } from "../../shared/types";
 import { Cursors } from "./cursor";
 import { applyEdit, save } from "./edit";
@@ -14,21 +14,24 @@ export type Params<M extends Method> = EditorRequests[M]["params"];
 export type Result<M extends Method> = EditorRequests[M]["result"];
 
 /** The settings that switch off something that the server provides. */
-const features = ["shareUnsaved", "codeLens", "headingProgress", "diagnostics", "completion"];
+const features = ["shareUnsaved", "codeLens", "headingProgress", "lineStates", "diagnostics", "completion"];
 const noLists: EditorStatus = { lists: [], text: "", tooltip: "" };
 const crashesAllowed = 10;
 
 export class Companion implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<EditorStatus>();
+  private readonly surveyed = new vscode.EventEmitter<Overview>();
   private readonly output = vscode.window.createOutputChannel("Ticklist", { log: true });
   private readonly subscriptions: vscode.Disposable[];
   private watchers: vscode.Disposable[] = [];
   /** Each start and stop is chained to the last, so they never overlap. */
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
   private wanted = false;
+  private searching: Promise<unknown> | undefined;
 
   /** Fires after any change to any list, in a buffer or on disk. */
   readonly onDidChange = this.changed.event;
+  readonly onDidSurvey = this.surveyed.event;
   status = noLists;
 
   constructor(
@@ -37,6 +40,7 @@ export class Companion implements vscode.Disposable {
   ) {
     this.subscriptions = [
       this.changed,
+      this.surveyed,
       this.output,
       launcher.onDidChange(() => this.restart()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
@@ -55,6 +59,13 @@ export class Companion implements vscode.Disposable {
     if (!client) throw new Error(this.launcher.whyNone);
     if (client.state === State.Stopped) throw new Error("Ticklist has stopped. Reload the window to start it again.");
     return client.sendRequest<Result<M>>(`ticklist/${method}`, params);
+  }
+
+  /** Waits for the search for a list, and starts nothing. */
+  async isWanted(): Promise<boolean> {
+    await this.client;
+    await this.searching;
+    return this.wanted;
   }
 
   async dispose(): Promise<void> {
@@ -76,12 +87,13 @@ export class Companion implements vscode.Disposable {
       const launch = await this.launcher.current();
       if (!launch) {
         this.show(noLists);
+        this.surveyed.fire({ groups: [], questions: 0 });
         return undefined;
       }
       const watchers = listGlobs().map((glob) => vscode.workspace.createFileSystemWatcher(glob, false, true));
       this.watchers = [...watchers, ...watchers.map((watcher) => watcher.onDidCreate(() => this.want()))];
       if (this.wanted) return this.start(launch, watchers);
-      void hasList().then((found) => found && this.want());
+      this.searching = hasList().then((found) => found && this.want());
       return undefined;
     });
     this.client = restarted;
@@ -134,6 +146,7 @@ export class Companion implements vscode.Disposable {
     this.watchers.push(unsaved, cursors);
     client.onRequest<boolean, never>("ticklist/save", (wanted: DocumentVersion) => save(client, wanted));
     client.onNotification("ticklist/changed", (status: EditorStatus) => this.show(status));
+    client.onNotification("ticklist/overview", (overview: Overview) => this.surveyed.fire(overview));
     await client.start().catch(() => undefined); // The client has told the user why.
     return client;
   }

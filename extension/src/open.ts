@@ -5,14 +5,28 @@ import { mkdir, readdir, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { DroppedChanges } from "../../shared/types";
+import { DroppedChanges, type EditorList } from "../../shared/types";
+import type { Companion } from "./companion";
 import { foldersOnDisk, listSettings, noFolder } from "./launch";
 
-export async function openList(): Promise<void> {
+export async function chooseList(lists: EditorList[], placeHolder: string): Promise<EditorList | undefined> {
+  if (lists.length <= 1) return lists[0];
+  const choices = lists.map((list) => ({ ...list, label: list.name, description: list.exists ? "" : "new" }));
+  return vscode.window.showQuickPick(choices, { placeHolder });
+}
+
+export async function openList(companion: Companion): Promise<void> {
   const folder = await chooseFolder();
   if (!folder) return;
-  const list = await listIn(folder.uri.fsPath);
-  if (existsSync(list) || (await offerToCreate(list))) {
+  let list: string | undefined = await listIn(folder.uri.fsPath);
+  if (!existsSync(list) && !listSettings().file && (await companion.isWanted())) {
+    const all = await companion.request("lists", {}).catch(() => []);
+    const inFolder = (file: string) =>
+      vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file))?.index === folder.index;
+    const plans = all.filter(({ file, exists }) => exists && inFolder(file));
+    if (plans.length > 0) list = (await chooseList(plans, "Open which list?"))?.file;
+  }
+  if (list && (existsSync(list) || (await offerToCreate(list)))) {
     await vscode.window.showTextDocument(vscode.Uri.file(list), { preview: false });
   }
 }

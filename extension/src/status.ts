@@ -8,10 +8,12 @@ export function showStatus(companion: Companion): vscode.Disposable {
   item.name = "Ticklist";
   const draw = (): void => {
     const settings = vscode.workspace.getConfiguration("ticklist");
-    const { text, tooltip } = companion.status;
+    const { text, tooltip, task } = companion.status;
     item.text = `$(checklist) ${text}`;
     item.tooltip = tooltip;
-    item.command = settings.get("tree", true) ? "ticklist.showList" : "ticklist.open";
+    item.command = settings.get("tree", true)
+      ? { title: "Show List", command: "ticklist.showList", arguments: [{ target: task }] }
+      : "ticklist.open";
     if (text && settings.get("statusBar", true)) item.show();
     else item.hide();
   };

@@ -1,119 +1,171 @@
 // Draws the tree, one level at a time, from the rows that the server sends.
 
+import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { TreeNode } from "../../shared/types";
-import { act } from "./commands";
+import type { Narrowing, Rows, Target, TreeNode } from "../../shared/types";
+import type { Actions } from "./actions";
 import type { Companion } from "./companion";
+import { itemOf, opening } from "./item";
 
 const viewId = "ticklist.tasks";
 const dragType = `application/vnd.code.tree.${viewId}`;
 const secondLookDelay = 1500;
+const doubleClickTime = 700;
 
-// Under a row that has no icon, VS Code draws boxes without their indent.
-const icons: Record<string, vscode.ThemeIcon> = {
-  list: new vscode.ThemeIcon("checklist"),
-  section: new vscode.ThemeIcon("list-unordered"),
-  page: new vscode.ThemeIcon("ellipsis"),
-  problem: new vscode.ThemeIcon("warning", new vscode.ThemeColor("problemsWarningIcon.foreground")),
-  doing: new vscode.ThemeIcon("play-circle", new vscode.ThemeColor("charts.blue")),
-  blocked: new vscode.ThemeIcon("lock", new vscode.ThemeColor("descriptionForeground")),
-};
-
-export function registerTree(context: vscode.ExtensionContext, companion: Companion): vscode.Disposable {
-  const tree = new Tree(context.workspaceState, companion);
-  const view = vscode.window.createTreeView(viewId, {
-    treeDataProvider: tree,
-    dragAndDropController: tree,
-    manageCheckboxStateManually: true,
-    showCollapseAll: true,
-  });
-  return vscode.Disposable.from(
-    view,
-    companion.onDidChange(({ lists }) => {
-      if (lists.some((list) => list.exists)) void setContext("wanted", true);
-      void tree.redrawIfChanged();
-    }),
-    view.onDidChangeCheckboxState(async ({ items }) => {
-      for (const [{ target }, state] of items) {
-        await act(companion, "toggle", { target, done: state === vscode.TreeItemCheckboxState.Checked });
-      }
-      tree.redraw(); // VS Code has flipped the box already, even where the change is refused.
-    }),
-    vscode.commands.registerCommand("ticklist.showList", async () => {
-      await setContext("wanted", true);
-      await vscode.commands.executeCommand(`${viewId}.focus`);
-    }),
-    vscode.commands.registerCommand("ticklist.hideDone", () => tree.setHideDone(true)),
-    vscode.commands.registerCommand("ticklist.showDone", () => tree.setHideDone(false)),
-  );
-}
-
-class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropController<TreeNode> {
+export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropController<TreeNode> {
   private readonly stale = new vscode.EventEmitter<undefined>();
   /** Shown while the server restarts, as an empty tree would forget what was expanded. */
   private readonly lastRows = new Map<string, TreeNode[]>();
   /** The levels that VS Code has asked for since the last redraw, by their parent's id. */
   private readonly drawn = new Map<string, Promise<TreeNode[]>>();
+  private readonly parents = new WeakMap<TreeNode, TreeNode | undefined>();
+  /** The rows whose box was just clicked. They stay in place until a double click would be over. */
+  private readonly held = new Set<string>();
+  private readonly view: vscode.TreeView<TreeNode>;
+  private readonly subscriptions: vscode.Disposable;
   private secondLook: NodeJS.Timeout | undefined;
 
   readonly onDidChangeTreeData = this.stale.event;
   readonly dragMimeTypes = [];
   readonly dropMimeTypes = [dragType];
+  narrowing: Narrowing;
 
   constructor(
     private readonly state: vscode.Memento,
     private readonly companion: Companion,
+    private readonly actions: Actions,
   ) {
-    void setContext("hideDone", this.hideDone);
+    this.narrowing = { hideDone: state.get("hideDone", false) };
+    void setContext("hideDone", this.narrowing.hideDone);
+    this.view = vscode.window.createTreeView(viewId, {
+      treeDataProvider: this,
+      dragAndDropController: this,
+      manageCheckboxStateManually: true,
+      canSelectMany: true,
+      showCollapseAll: true,
+    });
+    this.subscriptions = vscode.Disposable.from(
+      this.view,
+      companion.onDidChange(({ lists }) => {
+        const existing = lists.filter((list) => list.exists);
+        if (existing.length > 0) void setContext("wanted", true);
+        this.view.description = lists.length === 1 ? existing[0]?.name : undefined;
+        void this.redrawIfChanged();
+      }),
+      this.view.onDidChangeCheckboxState(({ items }) => Promise.all(items.map(([row, box]) => this.tick(row, box)))),
+    );
   }
 
-  getChildren(parent?: TreeNode): Promise<TreeNode[]> {
+  dispose(): void {
+    clearTimeout(this.secondLook);
+    this.subscriptions.dispose();
+  }
+
+  async getChildren(parent?: TreeNode): Promise<TreeNode[]> {
     const id = parent?.id ?? "";
-    const rows = this.rowsUnder(id);
-    this.drawn.set(id, rows);
+    const asked = this.rowsUnder(id);
+    this.drawn.set(id, asked);
+    const rows = await asked;
+    for (const row of rows) this.parents.set(row, parent);
     return rows;
   }
 
-  getTreeItem(node: TreeNode): vscode.TreeItem {
-    const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-    const line = (node.target.line ?? 0) - 1;
-    return {
-      id: node.id,
-      label: node.label,
-      description: node.description,
-      tooltip: node.tooltip,
-      iconPath: icons[node.state ?? node.kind],
-      contextValue: node.state ? `task.${node.state}` : node.kind,
-      collapsibleState: node.children ? (node.expanded ? Expanded : Collapsed) : None,
-      checkboxState: node.state ? (node.state === "done" ? Checked : Unchecked) : undefined,
-      command:
-        line < 0
-          ? undefined
-          : {
-              title: "Go to Line",
-              command: "vscode.open",
-              arguments: [
-                vscode.Uri.file(node.target.file),
-                { selection: new vscode.Range(line, 0, line, 0), preserveFocus: true },
-              ],
-            },
-    };
+  getParent(row: TreeNode): TreeNode | undefined {
+    return this.parents.get(row);
   }
 
-  handleDrag([node]: readonly TreeNode[], transfer: vscode.DataTransfer): void {
-    if (node?.kind === "task") transfer.set(dragType, new vscode.DataTransferItem(node));
+  getTreeItem(row: TreeNode): vscode.TreeItem {
+    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+    const closed = row.state === "done" || row.state === "dropped";
+    return { ...itemOf(row), checkboxState: row.state ? (closed ? Checked : Unchecked) : undefined };
+  }
+
+  handleDrag(rows: readonly TreeNode[], transfer: vscode.DataTransfer): void {
+    transfer.set(dragType, new vscode.DataTransferItem(tasksAmong(rows)));
   }
 
   async handleDrop(onto: TreeNode | undefined, transfer: vscode.DataTransfer): Promise<void> {
-    const dragged = transfer.get(dragType)?.value as Partial<TreeNode> | undefined;
-    if (dragged?.target && onto) await act(this.companion, "move", { target: dragged.target, onto: onto.target });
+    const dragged = transfer.get(dragType)?.value as Partial<Rows> | undefined;
+    if (!dragged?.target || !onto?.target.file) return;
+    await this.actions.change("move", { target: dragged.target, also: dragged.also, onto: onto.target });
+  }
+
+  get selection(): readonly TreeNode[] {
+    return this.view.selection;
+  }
+
+  async narrow(change: Partial<Narrowing>): Promise<void> {
+    this.narrowing = { ...this.narrowing, ...change };
+    this.redraw();
+    await this.state.update("hideDone", this.narrowing.hideDone);
+    await setContext("hideDone", this.narrowing.hideDone);
+    await setContext("filtered", Boolean(this.narrowing.filter));
+  }
+
+  async show(): Promise<void> {
+    await vscode.commands.executeCommand(`${viewId}.focus`);
+  }
+
+  /** Shows a task, whatever folds or hides it. */
+  async reveal(target: Target): Promise<void> {
+    for (const wider of [undefined, { filter: "" }, { hideDone: false }]) {
+      if (wider) await this.narrow(wider);
+      const path = await this.actions.ask("path", { ...this.narrowing, target });
+      if (path?.length !== 0) return this.select(path ?? [], true);
+    }
+  }
+
+  /** Keeps the person's place on a task that they have just made or changed, which may have a new row. */
+  async follow(target: Target | undefined, focus: boolean): Promise<void> {
+    if (!target || !this.view.visible) return;
+    await this.select(await this.companion.request("path", { ...this.narrowing, target }).catch(() => []), focus);
+  }
+
+  /** Gives the focus to the row that comes to stand where the first of the removed ones stood. */
+  async keepingPlace(removed: readonly TreeNode[], remove: () => Promise<unknown>): Promise<void> {
+    const first = removed.toSorted((a, b) => (a.target.line ?? 0) - (b.target.line ?? 0))[0];
+    const above: TreeNode[] = [];
+    for (let row = first && this.getParent(first); row; row = this.getParent(row)) above.unshift(row);
+    const parent = above.at(-1)?.id ?? "";
+    const index = this.lastRows.get(parent)?.findIndex((row) => row.id === first?.id) ?? -1;
+    if (!(await remove()) || index < 0) return;
+    const left = await this.rowsUnder(parent);
+    const next = left[Math.min(index, left.length - 1)];
+    await this.select(next ? [...above, next] : above, true);
+  }
+
+  /** VS Code unfolds a row on a click only if the row has no command. */
+  async goToSection(): Promise<void> {
+    const [section] = this.view.selection;
+    if (section?.kind !== "section") return;
+    await this.view.reveal(section, { expand: true, select: false });
+    await vscode.commands.executeCommand("vscode.open", ...opening(section.target));
+  }
+
+  private async select(path: TreeNode[], focus: boolean): Promise<void> {
+    const row = path.at(-1);
+    if (!row) return;
+    path.forEach((each, i) => this.parents.set(each, path[i - 1]));
+    await this.redrawIfChanged();
+    // A row can be gone again by now, and there is then nothing to show.
+    await this.view.reveal(row, { select: true, focus }).then(undefined, () => undefined);
+  }
+
+  private async tick({ id, target }: TreeNode, box: vscode.TreeItemCheckboxState): Promise<void> {
+    if (this.held.has(id)) return;
+    const mayVanish = this.narrowing.hideDone || this.narrowing.filter;
+    if (mayVanish) this.held.add(id);
+    const done = box === vscode.TreeItemCheckboxState.Checked;
+    await Promise.all([this.actions.change("toggle", { target, done }), mayVanish && delay(doubleClickTime)]);
+    this.held.delete(id);
+    this.redraw(); // VS Code has flipped the box already, even where the change is refused.
   }
 
   private async rowsUnder(parent: string): Promise<TreeNode[]> {
+    if (!(await this.companion.isWanted())) return [];
     try {
-      this.lastRows.set(parent, await this.companion.request("tree", { parent, hideDone: this.hideDone }));
+      this.lastRows.set(parent, await this.companion.request("tree", { ...this.narrowing, parent }));
     } catch {
       if (this.companion.status.lists.length === 0) return [];
     }
@@ -121,13 +173,14 @@ class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropC
   }
 
   /** VS Code drops a click that comes during a redraw, so there is none without need. */
-  async redrawIfChanged(): Promise<void> {
+  private async redrawIfChanged(): Promise<void> {
     for (const [parent, rows] of this.drawn) {
       if (!isDeepStrictEqual(await rows, await this.rowsUnder(parent))) return this.redraw();
     }
   }
 
-  redraw(): void {
+  private redraw(): void {
+    if (this.held.size > 0) return; // The last to be let go redraws.
     this.drawn.clear();
     this.stale.fire(undefined);
     clearTimeout(this.secondLook);
@@ -138,16 +191,11 @@ class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragAndDropC
   private async repeatLostRedraw(): Promise<void> {
     if (!(await this.drawn.get(""))?.length) this.stale.fire(undefined);
   }
+}
 
-  private get hideDone(): boolean {
-    return this.state.get("hideDone", false);
-  }
-
-  async setHideDone(hide: boolean): Promise<void> {
-    await this.state.update("hideDone", hide);
-    await setContext("hideDone", hide);
-    this.redraw();
-  }
+export function tasksAmong(rows: readonly { target?: Target }[]): Rows | undefined {
+  const [target, ...also] = rows.flatMap((row) => (row.target?.task ? [row.target] : []));
+  return target && { target, also };
 }
 
 function setContext(key: string, value: boolean): Thenable<unknown> {

@@ -12,6 +12,7 @@ import (
 
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/service"
+	"ticklist/server/internal/view"
 	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
@@ -209,19 +210,7 @@ func whoAndWhere(row shared.StatusTask) (remarks []string) {
 		remarks = append(remarks, "on "+row.Branch)
 	}
 	if since, err := time.Parse(time.RFC3339, row.Since); err == nil {
-		remarks = append(remarks, age(time.Since(since)))
+		remarks = append(remarks, view.Age(time.Since(since)))
 	}
 	return remarks
-}
-
-func age(passed time.Duration) string {
-	switch {
-	case passed < time.Minute:
-		return "just now"
-	case passed < time.Hour:
-		return fmt.Sprintf("%dm", passed/time.Minute)
-	case passed < 24*time.Hour:
-		return fmt.Sprintf("%dh", passed/time.Hour)
-	}
-	return fmt.Sprintf("%dd", passed/(24*time.Hour))
 }

@@ -6,28 +6,40 @@ import (
 
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/view"
+	"ticklist/server/internal/workspace"
 	"ticklist/shared"
 )
 
-// The editor lays out every lens and diagnostic of a file after each keystroke, so a huge list gets only its first.
+// The editor lays out every diagnostic and link of a file after each keystroke, so a huge list gets only its first.
+const mostMarks = 500
+
 const (
-	mostLenses      = 100
-	mostDiagnostics = 500
+	refreshLenses = "workspace/codeLens/refresh"
+	refreshHints  = "workspace/inlayHint/refresh"
 )
 
 // A page is an open list at one version.
 type page struct {
-	file string
-	doc  *todo.Doc
+	list   workspace.List
+	doc    *todo.Doc
+	cursor int // a line, counted from 1, or 0 before the person has been there
 	mapper
 }
 
-func (o *openList) page() (page, error) {
+func (o *openList) doc() (*todo.Doc, error) {
 	doc, err := o.buffer.Doc()
+	if err != nil {
+		return nil, err
+	}
+	return o.server.service.In(o.list, doc), nil
+}
+
+func (o *openList) page() (page, error) {
+	doc, err := o.doc()
 	if err != nil {
 		return page{}, err
 	}
-	return page{o.list.Link, doc, newMapper(doc.Source())}, nil
+	return page{o.list, doc, int(o.cursorLine.Load()), newMapper(doc.Source())}, nil
 }
 
 // inDocument answers null for a document that is not a list, or cannot be read, which a diagnostic then says.
@@ -42,33 +54,78 @@ func inDocument[Item any](s *server, items func(page, documentParams) []Item) fu
 	}
 }
 
-func lenses(p page, _ documentParams) []codeLens {
-	var lenses []codeLens
-	for task := range p.doc.Tasks() {
-		if !task.Ready("") {
-			continue
+// refresh has the editor ask again. One that cannot, asks after the next keystroke.
+func (s *server) refresh(methods ...string) {
+	for _, method := range methods {
+		go func() { _ = s.conn.Call(s.ctx, method, struct{}{}, nil) }()
+	}
+}
+
+// followCursor holds still during a selection, as a lens that moves would shift the lines under the mouse.
+func (o *openList) followCursor(selections []shared.Selection) {
+	if len(selections) == 0 || selections[0].Anchor != selections[0].Active {
+		return
+	}
+	line := int64(selections[0].Active.Line + 1)
+	if o.cursorLine.Swap(line) != line && o.server.enabled(codeLenses) {
+		o.server.moveLens.Request()
+	}
+}
+
+// lenses stand on the task that is next, and on the cursor's.
+func lenses(p page, _ documentParams) (lenses []codeLens) {
+	var tasks []todo.Task
+	if candidates, err := p.doc.Candidates(""); err == nil {
+		for task := range candidates {
+			if task.Ready("") {
+				tasks = append(tasks, task)
+				break
+			}
 		}
-		subject := shared.TaskParams{Target: shared.Target{File: p.file, Task: task.ID()}}
-		start := command{"Start with Copilot", "ticklist.startWithCopilot", []any{subject}}
-		if lenses = append(lenses, codeLens{p.lineRange(task.Line() - 1), start}); len(lenses) == mostLenses {
-			break
-		}
+	}
+	if task, found := p.doc.TaskAt(p.cursor); found && isWork(task) && view.StateOf(task).Name != view.Elsewhere {
+		tasks = append(tasks, task)
+	}
+	for _, task := range slices.Compact(tasks) {
+		subject := shared.TaskParams{Target: shared.Target{File: p.list.Link, Task: task.ID()}}
+		lenses = append(lenses, codeLens{p.lineRange(task.Line() - 1), command{"Start with Copilot", "ticklist.startWithCopilot", []any{subject}}})
 	}
 	return lenses
 }
 
-func hints(p page, params documentParams) []inlayHint {
-	var hints []inlayHint
-	for _, section := range p.doc.Sections() {
-		line := section.Line() - 1
-		if line < params.Range.Start.Line || line > params.Range.End.Line {
-			continue
-		}
-		if count := view.ProgressOf(section); count.Total() > 0 {
-			hints = append(hints, inlayHint{p.lineRange(line).End, count.InWords(), true})
+func (s *server) hints(p page, params documentParams) (hints []inlayHint) {
+	add := func(on feature, line int, words func() string) {
+		const gap = "\u00a0\u00a0" // the editor's own padding is less than a space
+		if line--; line >= params.Range.Start.Line && line <= params.Range.End.Line && s.enabled(on) {
+			if label := words(); label != "" {
+				hints = append(hints, inlayHint{p.lineRange(line).End, gap + label, true})
+			}
 		}
 	}
+	for _, section := range p.doc.Sections() {
+		add(headingProgress, section.Line(), func() string {
+			if count := view.ProgressOf(section); count.Total() > 0 {
+				return count.InWords()
+			}
+			return ""
+		})
+	}
+	for task := range p.doc.Tasks() {
+		add(lineStates, task.Line(), func() string { return unwritten(task) })
+	}
 	return hints
+}
+
+// unwritten is what a task's line does not show.
+func unwritten(task todo.Task) string {
+	var late, held string
+	if task.Overdue() {
+		late = overdue
+	}
+	if state := view.StateOf(task); state.Name == view.Elsewhere {
+		held = state.Reason
+	}
+	return joined(late, held)
 }
 
 // publishDiagnostics sends only what differs from the last time.
@@ -97,7 +154,7 @@ func (o *openList) diagnostics() []diagnostic {
 		return []diagnostic{{Severity: severityWarning, Source: "Ticklist", Message: err.Error()}}
 	}
 	problems := p.doc.Problems()
-	found := make([]diagnostic, min(len(problems), mostDiagnostics))
+	found := make([]diagnostic, min(len(problems), mostMarks))
 	for i := range found {
 		found[i] = diagnostic{p.lineRange(problems[i].Line - 1), severityWarning, "Ticklist", problems[i].Message}
 		if problems[i].Kind == todo.NotATask {

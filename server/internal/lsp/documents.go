@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"ticklist/server/internal/buffer"
@@ -20,6 +21,8 @@ type openList struct {
 	uri    string
 	list   workspace.List
 	buffer *buffer.Buffer
+	// cursorLine counts from 1.
+	cursorLine atomic.Int64
 }
 
 // opened returns nil for a document that is not an open list.
@@ -69,6 +72,7 @@ func (s *server) didChange(params documentParams) {
 
 func (s *server) didMoveCursor(params shared.CursorParams) {
 	if o := s.opened(params.URI); o != nil {
+		o.followCursor(params.Selections)
 		o.buffer.SetCursor(params.Version, params.Focused, func(text []byte) buffer.Cursor {
 			m, cursor := newMapper(text), buffer.Cursor{Moves: params.Moves}
 			for _, one := range params.Selections {

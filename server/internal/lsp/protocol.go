@@ -104,6 +104,12 @@ type codeLens struct {
 	Command command   `json:"command"`
 }
 
+type documentLink struct {
+	Range   textRange `json:"range"`
+	Target  string    `json:"target"`
+	Tooltip string    `json:"tooltip"`
+}
+
 type inlayHint struct {
 	Position    position `json:"position"`
 	Label       string   `json:"label"`

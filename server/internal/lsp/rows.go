@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"ticklist/server/internal/mdtext"
@@ -10,46 +12,146 @@ import (
 	"ticklist/shared"
 )
 
-const (
-	longestLabel   = 200
-	longestTooltip = 1000
-)
+const longestLabel = 200
 
-func (o outline) sectionRow(section todo.Section, firstUnfinished bool) shared.TreeNode {
+func (o outline) sectionRow(section todo.Section, open bool) shared.TreeNode {
+	progress, ref := view.ProgressOf(section), o.refs[section.Index()]
 	return shared.TreeNode{
-		ID:          address{file: o.file, section: o.refs[section.Index()]}.String(),
-		Kind:        "section",
-		Target:      shared.Target{File: o.file, Section: sectionPath(section), SectionRef: o.refs[section.Index()], Line: section.Line()},
-		Label:       cmp.Or(mdtext.Shorten(section.Title(), longestLabel), "(no title)"),
-		Description: view.ProgressOf(section).String(),
-		Tooltip:     mdtext.Shorten(section.Title(), longestTooltip) + "\n" + view.ProgressOf(section).InWords(),
-		Children:    true,
-		Expanded:    firstUnfinished || o.doc.Len() <= openUpTo && anyToDo(section.Tasks()),
+		ID:          o.address(ref, "").String(),
+		Kind:        shared.RowSection,
+		Target:      shared.Target{File: o.list.Link, Section: strings.Join(section.Path(), todo.PathSeparator), SectionRef: ref, Line: section.Line()},
+		Label:       sectionLabel(section),
+		Description: briefly(progress),
+		Tooltip:     mdtext.EscapeInline(sectionLabel(section)) + "\n\n" + progress.Summary(),
+		Children:    some(section.Tasks(), o.passes) || o.hasSections(section),
+		Expanded:    open,
 	}
 }
 
+func (o outline) hasSections(section todo.Section) bool {
+	_, sections := o.under(section)
+	return len(sections) > 0
+}
+
 func (o outline) taskRow(task todo.Task) shared.TreeNode {
-	state, count := view.StateOf(task), view.ProgressInside(task)
-	var details []string
-	if count.Total() > 0 {
-		details = append(details, count.String())
+	state := view.StateOf(task).Name
+	row := shared.TreeNode{
+		ID:       o.address("", task.ID()).String(),
+		Kind:     shared.RowTask,
+		Target:   targetOf(o.list.Link, task),
+		Label:    taskLabel(task),
+		Tooltip:  hover(o.list, task.Text(), joined(ownerOf(task), stateInWords(task), dueOf(task)), task.Notes()),
+		State:    state,
+		Sign:     signOf(task),
+		Code:     firstCodeLink(o.list, task.Text(), task.Notes()),
+		Children: some(task.Subtasks(), o.shows),
+		Expanded: o.filter != "" || o.doc.Len() <= openUpTo && task.Status() != todo.Done,
 	}
-	if owner := task.Meta().Owner; owner != "" {
-		details = append(details, "@"+owner)
+	var count string
+	if inside := view.ProgressInside(task); inside.Total() > 0 {
+		count = inside.String()
 	}
-	if state.Reason != "" {
-		details = append(details, state.Reason)
+	if task.Status() == todo.Done {
+		row.Description = joined(count, stateInWords(task), ownerOf(task))
+		return row
 	}
-	id := task.ID()
-	return shared.TreeNode{
-		ID:          address{file: o.file, task: id}.String(),
-		Kind:        "task",
-		Target:      shared.Target{File: o.file, Task: id, Line: task.Line()},
-		Label:       cmp.Or(mdtext.Shorten(task.Title(), longestLabel), "(no text)"),
-		Description: mdtext.Shorten(strings.Join(details, " · "), longestLabel),
-		Tooltip:     mdtext.Shorten(strings.TrimSpace(task.Text()+"\n\n"+task.Notes()), longestTooltip),
-		State:       state.Name,
-		Children:    len(o.shown(task.Subtasks())) > 0,
-		Expanded:    o.doc.Len() <= openUpTo && task.Status() != todo.Done,
+	row.Owner, row.Description = ownerOf(task), joined(count, stateInWords(task), dueOf(task), task.Meta().Priority)
+	if task.Overdue() {
+		row.Alert = overdue
 	}
+	there, _ := task.Elsewhere()
+	if row.Worktree = there.Worktree; there.State == view.Waiting {
+		row.Question = questionIn(there.Note, row.Label)
+	} else if state == view.Waiting {
+		row.Question = questionIn(task.LastNote(), row.Label)
+	}
+	return row
+}
+
+// questionIn is fit for the prompt of an input box, which would make links.
+func questionIn(note, label string) string {
+	return inert(mdtext.Shorten(cmp.Or(mdtext.PlainWords(note), label), longestHover))
+}
+
+func targetOf(file string, task todo.Task) shared.Target {
+	return shared.Target{File: file, Task: task.ID(), Line: task.Line()}
+}
+
+func taskLabel(task todo.Task) string {
+	return cmp.Or(mdtext.Shorten(view.Name(task.Text()), longestLabel), "(no text)")
+}
+
+func sectionLabel(section todo.Section) string {
+	return cmp.Or(mdtext.Shorten(mdtext.PlainWords(section.Title()), longestLabel), "(no title)")
+}
+
+// signOf leaves a parent that only waits for its subtasks unmarked, as the rows around it say that.
+func signOf(task todo.Task) string {
+	state := view.StateOf(task).Name
+	if state == view.Ready || state == view.Done || state == view.Blocked && len(task.Blockers()) == 0 {
+		return ""
+	}
+	return state
+}
+
+// stateInWords says what the sign means. It leaves out the owner, whom the row names anyway.
+func stateInWords(task todo.Task) string {
+	switch state := view.StateOf(task); signOf(task) {
+	case view.Doing:
+		return inProgress
+	case view.Elsewhere:
+		there, _ := task.Elsewhere()
+		return there.State + " on " + mdtext.Excerpt(there.Branch)
+	case view.Blocked:
+		if blocker, _ := task.Wait(); blocker.Task != (todo.Task{}) {
+			return "waits for " + mdtext.Excerpt(taskLabel(blocker.Task)) // an id would say nothing to a person
+		}
+		return mdtext.Shorten(state.Reason, longestLabel)
+	case view.Aside:
+		return view.Aside + ": " + state.Reason
+	default:
+		return signOf(task)
+	}
+}
+
+const inProgress = "in progress"
+
+// ownerOf names nobody on the subtasks of an owned task.
+func ownerOf(task todo.Task) string {
+	there, _ := task.Elsewhere()
+	if parent, nested := task.Parent(); nested && holderOf(parent) == there.Owner {
+		there.Owner = ""
+	}
+	return prefixed("@", cmp.Or(there.Owner, task.Meta().Owner))
+}
+
+func dueOf(task todo.Task) string { return prefixed("due ", task.Meta().Due) }
+
+// briefly shows what needs a person even while a section is folded.
+func briefly(progress view.Progress) string {
+	if progress.Total() == 0 {
+		if progress.Aside > 0 {
+			return view.Aside
+		}
+		return ""
+	}
+	parts := []string{progress.String()}
+	if progress.Waiting > 0 {
+		parts = append(parts, strconv.Itoa(progress.Waiting)+" "+view.Waiting)
+	}
+	if progress.Overdue > 0 {
+		parts = append(parts, strconv.Itoa(progress.Overdue)+" "+overdue)
+	}
+	return joined(parts...)
+}
+
+func prefixed(prefix, value string) string {
+	if value == "" {
+		return ""
+	}
+	return prefix + value
+}
+
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }

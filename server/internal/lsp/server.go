@@ -1,5 +1,5 @@
 // Package lsp is the editor's companion, `ticklist lsp`. It speaks the protocol for package buffer, and words all that
-// the editor draws: tree, status, lenses, hints and diagnostics.
+// the editor draws: overview, tree, pickers, status, lenses, hints and diagnostics.
 //
 // It must never write a list itself, which is the service's job, and never know MCP or how VS Code draws things.
 package lsp
@@ -34,6 +34,7 @@ const (
 	shareUnsaved    feature = "shareUnsaved"
 	codeLenses      feature = "codeLens"
 	headingProgress feature = "headingProgress"
+	lineStates      feature = "lineStates"
 	diagnostics     feature = "diagnostics"
 	completion      feature = "completion"
 )
@@ -50,13 +51,19 @@ type server struct {
 	shutDown bool
 	exit     context.CancelCauseFunc
 
-	redraw, rediscover *throttle.Throttle
+	redraw, rediscover, survey, moveLens *throttle.Throttle
+	surveyor                             surveyor
 	// redrawSoon is for keystrokes: the editor draws the tree on the thread that takes them.
 	redrawSoon *throttle.Throttle
 
 	mu    sync.Mutex
 	open  map[string]*openList // by URI
 	lists []workspace.List
+	own   int // how many of the lists are the folders' own
+	// emptied has the sections that tasks were moved out of, by the list's path.
+	emptied map[string][]string
+	// ticks are the changes that ticked a task in progress or waiting, by its list and id.
+	ticks map[shared.Target]string
 	// underlined are the documents that have diagnostics, with what was last sent. Only a redraw uses it.
 	underlined map[string][]diagnostic
 }
@@ -68,7 +75,9 @@ var errAbrupt = errors.New("the editor sent exit before shutdown")
 func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Service) error {
 	ctx, exit := context.WithCancelCause(ctx)
 	defer exit(nil)
-	s := &server{ctx: ctx, exit: exit, service: lists, open: map[string]*openList{}}
+	s := &server{ctx: ctx, exit: exit, service: lists, open: map[string]*openList{}, emptied: map[string][]string{}, ticks: map[shared.Target]string{}}
+	s.survey = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: s.announceOverview}
+	s.moveLens = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: func() { s.refresh(refreshLenses) }}
 	s.redraw = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: s.announce}
 	s.redrawSoon = &throttle.Throttle{Delay: 300 * time.Millisecond, Job: s.redraw.Request}
 	s.rediscover = &throttle.Throttle{Delay: 50 * time.Millisecond, Job: func() {
@@ -84,7 +93,8 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 		"textDocument/didClose":           notification(s.didClose),
 		"textDocument/willSaveWaitUntil":  call(s.willSave),
 		"textDocument/codeLens":           call(inDocument(s, lenses)),
-		"textDocument/inlayHint":          call(inDocument(s, hints)),
+		"textDocument/inlayHint":          call(inDocument(s, s.hints)),
+		"textDocument/documentLink":       call(inDocument(s, codeLinks)),
 		"textDocument/completion":         call(inDocument(s, completions)),
 		"ticklist/cursor":                 notification(s.didMoveCursor),
 		"ticklist/unsaved":                notification(s.didChangeUnsaved),
@@ -177,17 +187,18 @@ func (s *server) initialize(_ context.Context, params initializeParams) (any, er
 	buffer.Sweep(s.editor)
 	s.discover()
 	go s.keepDiscovering()
+	go s.keepTime()
 	s.service.Watch(s.ctx, s.fileChanged)
 
 	type object = map[string]any
 	const incremental = 2
-	capabilities := object{"textDocumentSync": object{
+	capabilities := object{"documentLinkProvider": object{}, "textDocumentSync": object{
 		"openClose": true, "change": incremental, "save": true, "willSaveWaitUntil": s.enabled(shareUnsaved),
 	}}
 	if s.enabled(codeLenses) {
 		capabilities["codeLensProvider"] = object{}
 	}
-	if s.enabled(headingProgress) {
+	if s.enabled(headingProgress) || s.enabled(lineStates) {
 		capabilities["inlayHintProvider"] = true
 	}
 	if s.enabled(completion) {

@@ -3,13 +3,12 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"iter"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"ticklist/server/internal/todo"
+	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
@@ -17,184 +16,178 @@ import (
 const (
 	// The editor redraws every open row after each change, so a longer level continues in folded pages.
 	pageSize = 100
-	// In a longer list, only the way to the first unfinished section starts out open.
+	// With more tasks than this, only the way to the first of them starts out open.
 	openUpTo = 300
+	// Under a filter, so many lists start out open.
+	listsOpen = 10
 )
 
 // An address is what a row's id says: all that is needed to find its children, in whatever the list has become.
+// It has the filter, because the editor would keep a row that it knows folded over the matches.
 type address struct {
-	file, section, task string
-	from                int // the first row of a page
+	file, section, task, filter string
+	from                        int // the first row of a page
 }
 
 func (a address) String() string {
-	return url.Values{"f": {a.file}, "s": {a.section}, "t": {a.task}, "p": {strconv.Itoa(a.from)}}.Encode()
+	return url.Values{"f": {a.file}, "s": {a.section}, "t": {a.task}, "q": {a.filter}, "p": {strconv.Itoa(a.from)}}.Encode()
 }
 
 func parseAddress(id string) address {
 	values, _ := url.ParseQuery(id)
 	from, _ := strconv.Atoi(values.Get("p"))
-	return address{values.Get("f"), values.Get("s"), values.Get("t"), max(from, 0)}
+	return address{values.Get("f"), values.Get("s"), values.Get("t"), values.Get("q"), max(from, 0)}
+}
+
+// A level is the rows under one parent. Only those that are asked for are built.
+type level struct {
+	at    address
+	count int
+	row   func(int) shared.TreeNode
+}
+
+// rows gives one page, and after the first a row for each further one.
+func (l level) rows() []shared.TreeNode {
+	rows := []shared.TreeNode{}
+	for i := l.at.from; i < min(l.count, l.at.from+pageSize); i++ {
+		rows = append(rows, l.row(i))
+	}
+	for from := pageSize; l.at.from == 0 && from < l.count; from += pageSize {
+		rows = append(rows, l.pageRow(from))
+	}
+	return rows
+}
+
+// wayTo gives a row, after its page if it is in one.
+func (l level) wayTo(i int) []shared.TreeNode {
+	if i < pageSize {
+		return []shared.TreeNode{l.row(i)}
+	}
+	return []shared.TreeNode{l.pageRow(i - i%pageSize), l.row(i)}
+}
+
+func (l level) pageRow(from int) shared.TreeNode {
+	l.at.from = from
+	return shared.TreeNode{
+		ID: l.at.String(), Kind: shared.RowPage, Target: shared.Target{File: l.at.file}, Children: true,
+		Label: fmt.Sprintf("%d–%d", from+1, min(l.count, from+pageSize)),
+	}
 }
 
 func (s *server) Tree(ctx context.Context, params shared.TreeParams) ([]shared.TreeNode, error) {
-	at := parseAddress(params.Parent)
-	if params.Parent == "" {
-		lists, _ := s.Lists(ctx, shared.ListsParams{})
-		existing := slices.DeleteFunc(slices.Clone(lists), func(list shared.EditorList) bool { return !list.Exists })
-		if len(s.service.Workspace().Roots()) == 1 || len(existing) == 0 {
-			lists = existing
-		}
-		if len(lists) != 1 {
-			return s.listRows(ctx, lists), nil
-		}
-		at.file = lists[0].File
+	at, rows := parseAddress(params.Parent), []shared.TreeNode{}
+	if at.file != "" {
+		return s.rowsOf(ctx, at, params.Narrowing), nil
 	}
-	snap, err := s.read(ctx, at.file)
-	if err != nil {
-		return []shared.TreeNode{problemRow(at.file, err.Error())}, nil
+	lists, sole := s.branches(ctx, params.Narrowing)
+	if params.Parent == "" && params.Filter != "" {
+		rows = append(rows, s.filterRow(ctx, lists, params.Narrowing))
 	}
-	rows := outline{at.file, snap.Doc, params.HideDone, snap.Doc.SectionRefs()}.rows(at)
-	if line := snap.Doc.Conflict(); line > 0 && at == (address{file: at.file}) {
-		rows = slices.Insert(rows, 0, conflictRow(at.file, line))
+	if sole {
+		return append(rows, s.rowsOf(ctx, address{file: lists[0].File}, params.Narrowing)...), nil
 	}
-	return rows, nil
+	return append(rows, s.listLevel(ctx, lists, at.from, params.Narrowing).rows()...), nil
 }
 
-func (s *server) listRows(ctx context.Context, lists []shared.EditorList) []shared.TreeNode {
-	rows, folders := []shared.TreeNode{}, len(s.service.Workspace().Roots())
-	for i, list := range lists {
+func (s *server) Path(ctx context.Context, params shared.PathParams) ([]shared.TreeNode, error) {
+	task, snap, err := s.find(ctx, params.Target)
+	if err != nil {
+		return nil, err
+	}
+	lists, sole := s.branches(ctx, params.Narrowing)
+	nth := slices.IndexFunc(lists, func(list shared.EditorList) bool { return list.File == snap.List.Link })
+	way := s.outline(snap, params.Narrowing).wayTo(task)
+	if nth < 0 || len(way) == 0 {
+		return []shared.TreeNode{}, nil
+	}
+	if !sole {
+		way = append(s.listLevel(ctx, lists, 0, params.Narrowing).wayTo(nth), way...)
+	}
+	return way, nil
+}
+
+// branches gives the lists that the tree shows. A sole one needs no row of its own.
+func (s *server) branches(ctx context.Context, narrowing shared.Narrowing) (lists []shared.EditorList, sole bool) {
+	if lists = s.editorLists(); len(s.service.Workspace().Roots()) == 1 || len(existing(lists)) == 0 {
+		lists = existing(lists)
+	}
+	if len(lists) == 1 || narrowing.Filter == "" {
+		return lists, len(lists) == 1
+	}
+	return slices.DeleteFunc(lists, func(list shared.EditorList) bool { return s.matchesIn(ctx, list, narrowing) == 0 }), false
+}
+
+func (s *server) matchesIn(ctx context.Context, list shared.EditorList, narrowing shared.Narrowing) int {
+	snap, err := s.read(ctx, list.File)
+	if err != nil {
+		return 0
+	}
+	return s.outline(snap, narrowing).matches(snap.Doc.Tasks())
+}
+
+func (s *server) rowsOf(ctx context.Context, at address, narrowing shared.Narrowing) []shared.TreeNode {
+	snap, err := s.read(ctx, at.file)
+	if err != nil {
+		return []shared.TreeNode{remarkRow(shared.RowProblem, at.file, 1, err.Error())}
+	}
+	rows := s.outline(snap, narrowing).level(at).rows()
+	if at.section != "" || at.task != "" || at.from > 0 {
+		return rows
+	}
+	if len(rows) == 0 && snap.Doc.Len() > 0 && narrowing.Filter == "" {
+		rows = append(rows, remarkRow(shared.RowNote, at.file, 0, "All done"))
+	}
+	if line := snap.Doc.Conflict(); line > 0 {
+		rows = slices.Insert(rows, 0, remarkRow(shared.RowProblem, at.file, line, "Unresolved git conflict: both sides are shown"))
+	}
+	return rows
+}
+
+const inConflict = "git conflict"
+
+func (s *server) listLevel(ctx context.Context, lists []shared.EditorList, from int, narrowing shared.Narrowing) level {
+	open := len(s.service.Workspace().Roots())
+	if narrowing.Filter != "" {
+		open = listsOpen
+	}
+	return level{address{filter: narrowing.Filter, from: from}, len(lists), func(i int) shared.TreeNode {
+		list := lists[i]
 		row := shared.TreeNode{
-			ID: address{file: list.File}.String(), Kind: "list", Target: shared.Target{File: list.File},
-			Label: list.Name, Description: "no tasks yet", Tooltip: list.File, Expanded: i < folders,
+			ID: address{file: list.File, filter: narrowing.Filter}.String(), Kind: shared.RowList, Target: shared.Target{File: list.File},
+			Label: list.Name, Description: "no tasks yet", Tooltip: mdtext.EscapeInline(list.File), Expanded: i < open,
 		}
 		if snap, err := s.read(ctx, list.File); err != nil {
 			row.Description, row.Children = "cannot be read", true
 		} else if snap.Doc.Conflict() > 0 {
 			row.Description, row.Children = inConflict, true
 		} else if snap.Doc.Len() > 0 {
-			row.Description, row.Children = view.ProgressOf(snap.Doc).String(), true
+			row.Description, row.Children = briefly(view.ProgressOf(snap.Doc)), true
 		}
-		rows = append(rows, row)
-	}
-	return rows
+		return row
+	}}
 }
 
-func problemRow(file, message string) shared.TreeNode {
+func (s *server) filterRow(ctx context.Context, lists []shared.EditorList, narrowing shared.Narrowing) shared.TreeNode {
+	count := 0
+	for _, list := range lists {
+		count += s.matchesIn(ctx, list, narrowing)
+	}
 	return shared.TreeNode{
-		ID: address{file: file, from: -1}.String(), Kind: "problem", Target: shared.Target{File: file, Line: 1},
-		Label: message, Tooltip: message,
+		ID: "filter", Kind: shared.RowFilter, Label: "Filter: " + strings.TrimSpace(narrowing.Filter),
+		Description: counted(count, "task"), Tooltip: "Clear the filter",
 	}
 }
 
-const inConflict = "git conflict"
-
-func conflictRow(file string, line int) shared.TreeNode {
-	row := problemRow(file, "Unresolved git conflict: both sides are shown")
-	row.ID, row.Target.Line = address{file: file, from: -2}.String(), line
-	return row
+func remarkRow(kind shared.RowKind, file string, line int, words string) shared.TreeNode {
+	return shared.TreeNode{
+		ID: file + "\n" + words, Kind: kind, Target: shared.Target{File: file, Line: line},
+		Label: words, Tooltip: mdtext.EscapeInline(words),
+	}
 }
 
-// An outline is one list as the tree shows it.
-type outline struct {
-	file     string
-	doc      *todo.Doc
-	hideDone bool
-	refs     []string // by section
-}
-
-func sectionPath(section todo.Section) string {
-	return strings.Join(section.Path(), todo.PathSeparator)
-}
-
-// rows builds only the page that was asked for.
-func (o outline) rows(at address) []shared.TreeNode {
-	tasks, sections := o.children(at)
-	count, rows := len(tasks)+len(sections), []shared.TreeNode{}
-	unfinished := slices.IndexFunc(sections, func(section todo.Section) bool { return anyToDo(section.Tasks()) })
-	for i := at.from; i < min(count, at.from+pageSize); i++ {
-		if nth := i - len(tasks); nth < 0 {
-			rows = append(rows, o.taskRow(tasks[i]))
-		} else {
-			rows = append(rows, o.sectionRow(sections[nth], nth == unfinished))
-		}
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
 	}
-	if at.from > 0 {
-		return rows
-	}
-	for at.from = pageSize; at.from < count; at.from += pageSize {
-		rows = append(rows, shared.TreeNode{
-			ID: at.String(), Kind: "page", Target: shared.Target{File: o.file}, Children: true,
-			Label: fmt.Sprintf("%d–%d", at.from+1, min(count, at.from+pageSize)),
-		})
-	}
-	if count == 0 && o.doc.Len() > 0 && at.section == "" && at.task == "" {
-		rows = append(rows, shared.TreeNode{
-			ID: address{file: o.file, from: -1}.String(), Kind: "note", Target: shared.Target{File: o.file}, Label: "All done",
-		})
-	}
-	return rows
-}
-
-// children gives nothing for a row that is gone.
-func (o outline) children(at address) ([]todo.Task, []todo.Section) {
-	switch {
-	case at.task != "":
-		if task, found := o.doc.ByID(at.task); found {
-			return o.shown(task.Subtasks()), nil
-		}
-	case at.section != "":
-		if index := slices.Index(o.refs, at.section); index >= 0 {
-			section := o.doc.Sections()[index]
-			return o.under(section, section.Tasks())
-		}
-	default:
-		// A title above everything else is the list's name, and no branch.
-		if all := o.doc.Sections(); len(all) > 0 && all[0].Level() == 1 && all[0].Len() == o.doc.Len() {
-			return o.under(all[0], all[0].Tasks())
-		}
-		return o.under(todo.Section{}, o.doc.Tasks())
-	}
-	return nil, nil
-}
-
-// under gives what stands directly under a heading, or under none for the zero Section.
-func (o outline) under(parent todo.Section, inside iter.Seq[todo.Task]) ([]todo.Task, []todo.Section) {
-	tasks := o.shown(func(yield func(todo.Task) bool) {
-		for task := range inside {
-			if section, _ := task.Section(); section != parent || task.Depth() == 0 && !yield(task) {
-				return
-			}
-		}
-	})
-	var sections []todo.Section
-	for _, section := range o.doc.Sections() {
-		if outer, _ := section.Parent(); outer != parent {
-			continue
-		}
-		if section.Len() > 0 && (!o.hideDone || anyToDo(section.Tasks())) {
-			sections = append(sections, section)
-		}
-	}
-	return tasks, sections
-}
-
-// shown keeps a done task that has something left to do inside it.
-func (o outline) shown(tasks iter.Seq[todo.Task]) []todo.Task {
-	var shown []todo.Task
-	for task := range tasks {
-		if !o.hideDone || task.Status() != todo.Done || len(o.shown(task.Subtasks())) > 0 {
-			shown = append(shown, task)
-		}
-	}
-	return shown
-}
-
-func anyToDo(tasks iter.Seq[todo.Task]) bool {
-	for task := range tasks {
-		if task.Status() != todo.Done {
-			return true
-		}
-	}
-	return false
+	return fmt.Sprintf("%d %s", count, noun)
 }

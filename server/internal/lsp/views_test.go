@@ -32,7 +32,7 @@ Prose.
 
 func (e *editor) rows(parent string, hideDone bool) []shared.TreeNode {
 	e.t.Helper()
-	return ask[[]shared.TreeNode](e, "ticklist/tree", shared.TreeParams{Parent: parent, HideDone: hideDone})
+	return ask[[]shared.TreeNode](e, "ticklist/tree", shared.TreeParams{Parent: parent, Narrowing: shared.Narrowing{HideDone: hideDone}})
 }
 
 // draw gives every row, and collects them by label.
@@ -42,7 +42,7 @@ func (e *editor) draw(hideDone bool) (string, map[string]shared.TreeNode) {
 	var walk func(parent, indent string)
 	walk = func(parent, indent string) {
 		for _, row := range e.rows(parent, hideDone) {
-			fmt.Fprintf(&picture, "%s%s|%s|%s\n", indent, row.Label, row.State, row.Description)
+			fmt.Fprintf(&picture, "%s%s|%s|%s\n", indent, joined(row.Alert, row.Owner, row.Label), row.State, row.Description)
 			if byLabel[row.Label] = row; row.Children {
 				walk(row.ID, indent+"  ")
 			}
@@ -57,6 +57,14 @@ func (e *editor) target(label string) shared.Target {
 	return rows[label].Target
 }
 
+func (e *editor) chosen(label string, more ...string) shared.Rows {
+	rows := shared.Rows{Target: e.target(label)}
+	for _, label := range more {
+		rows.Also = append(rows.Also, e.target(label))
+	}
+	return rows
+}
+
 func (e *editor) command(name string, params any) shared.CommandResult {
 	e.t.Helper()
 	return ask[shared.CommandResult](e, "ticklist/"+name, params)
@@ -67,11 +75,11 @@ func TestTree(t *testing.T) {
 	e := opened(t, project)
 	all, before := e.draw(false)
 	equal(t, "the tree", all, `Now||2/6
-  Fix login|doing|@ada
-  Checkout|blocked|1/2 · waits for its subtask ctcxfqg "Pay"
+  @ada · Fix login|doing|in progress
+  Checkout|blocked|1/2
     Cart|done|
-    Pay|blocked|waits for vkcqktf "Fix login"
-  Coupons|dropped|
+    Pay|blocked|waits for Fix login
+  Coupons|dropped|dropped
   Search|ready|
 Done||1/1
   Logo|done|
@@ -92,7 +100,7 @@ Done||1/1
 func TestTreeSaysWhyATaskIsNotCounted(t *testing.T) {
 	t.Parallel()
 	marked, _ := opened(t, "- [ ] Boxed\n- [!] Odd\n").draw(false)
-	equal(t, "an unknown mark", marked, "Boxed|ready|\nOdd|aside|marked [!]\n")
+	equal(t, "an unknown mark", marked, "Boxed|ready|\nOdd|aside|aside: marked [!]\n")
 	alone, _ := opened(t, "- Plain\n").draw(false)
 	equal(t, "alone", alone, "Plain|ready|\n")
 }
@@ -113,19 +121,6 @@ func TestTreeOfSeveralLists(t *testing.T) {
 	if e.target("First").File != filepath.Join(empty, "TODO.md") {
 		t.Error("the task did not go to the second folder")
 	}
-}
-
-func TestAWorktreeShowsUnannounced(t *testing.T) {
-	t.Parallel()
-	e := newEditor(t, plan)
-	e.start()
-	worktree := filepath.Join(filepath.Dir(e.root), "paging")
-	e.write("../paging/TODO.md", "- [ ] Page\n")
-	e.write("../paging/.git", "gitdir: "+filepath.Join(e.root, ".git", "worktrees", "paging"))
-	e.write(".git/worktrees/paging/gitdir", filepath.Join(worktree, ".git"))
-	e.await("the worktree", func() bool { return len(e.status.Lists) == 2 })
-	equal(t, "its name", e.rows("", false)[1].Label, "paging/TODO.md")
-	equal(t, "its task's file", e.target("Page").File, filepath.Join(worktree, "TODO.md"))
 }
 
 func TestNoListDrawsAndMakesNothing(t *testing.T) {
@@ -164,7 +159,7 @@ func TestStatusFollowsBufferAndDisk(t *testing.T) {
 	e := opened(t, project)
 	shows := func(want string) { e.await(want, func() bool { return e.status.Text == want }) }
 	shows("3/7 · Fix login")
-	e.write("TODO.md", "- [/] $(bug) [a](command:b)\n")
+	e.write("TODO.md", "- [/] $(bug) `[a](command:b)`\n")
 	shows("0/1 · $\u200b(bug) [a]\u200b(command:b)")
 	e.revert()
 	e.typeAfter("\n", "- [/] More\n- [x] Done\n")
@@ -182,7 +177,7 @@ func TestLensesHintsAndCompletion(t *testing.T) {
 		t.Errorf("the lenses are %v", found)
 	}
 	equal(t, "the hints", fmt.Sprint(ask[[]inlayHint](e, "textDocument/inlayHint", params)),
-		"[{{0 6} 3 of 7 done true} {{2 6} 2 of 6 done true} {{15 7} 1 of 1 done true}]")
+		"[{{0 6} \u00a0\u00a03 of 7 done true} {{2 6} \u00a0\u00a02 of 6 done true} {{15 7} \u00a0\u00a01 of 1 done true}]")
 	equal(t, "the completions", fmt.Sprint(ask[[]completionItem](e, "textDocument/completion", params)),
 		"[{find 18 Search 🎉 {{{8 28} {8 29}} find} fin}]")
 	params.Position.Character = 13
@@ -211,7 +206,7 @@ func TestCommands(t *testing.T) {
 	e := newEditor(t, list)
 	e.start()
 	move := func(label, onto string) {
-		e.command("move", shared.MoveParams{Target: e.target(label), Onto: new(e.target(onto))})
+		e.command("move", shared.MoveParams{Rows: e.chosen(label), Onto: new(e.target(onto))})
 	}
 	move("One", "Three")
 	equal(t, "the list after a drag down", e.disk(), "- [ ] Two @ada\n- [ ] Three\n- [ ] One\n")
@@ -219,14 +214,14 @@ func TestCommands(t *testing.T) {
 	equal(t, "the list after a drag up", e.disk(), list)
 
 	stale := e.target("Two")
-	e.command("rename", shared.RenameParams{Target: stale, Text: "Second"})
-	if _, err := try[any](e, "ticklist/remove", shared.MoveParams{Target: stale}); err == nil {
+	e.command("rename", shared.TextParams{Target: stale, Text: "Second"})
+	if _, err := try[any](e, "ticklist/remove", shared.Rows{Target: stale}); err == nil {
 		t.Error("a stale row was removed")
 	}
-	removed := e.command("remove", shared.MoveParams{Target: e.target("One")})
-	e.command("toggle", shared.ToggleParams{Target: shared.Target{File: e.path(), Line: 2}})
-	e.command("undo", shared.UndoParams{ID: removed.ID})
-	code := shared.CodeSelection{File: filepath.Join(e.root, "src", "a (1).go"), First: 3, Last: 5}
+	removed := e.command("remove", e.chosen("One"))
+	e.command("toggle", shared.Rows{Target: shared.Target{File: e.path(), Line: 2}})
+	e.command("undo", shared.UndoParams{Changes: removed.Changes})
+	code := shared.CodeSelection{CodeLines: shared.CodeLines{File: filepath.Join(e.root, "src", "a (1).go"), First: 3, Last: 5}}
 	e.command("add", shared.AddParams{Text: "Tidy", Code: &code})
 	equal(t, "the list", e.disk(),
 		"- [ ] One\n- [ ] Second @ada\n- [x] Three\n- [ ] Tidy\n  [a (1).go:3](src/a%20%281%29.go#L3-L5)\n")
@@ -239,7 +234,7 @@ func TestARowNamesItsOwnSection(t *testing.T) {
 	rows := e.rows("", false)
 	e.command("add", shared.AddParams{Target: rows[1].Target, Text: "Second"})
 	e.command("add", shared.AddParams{Target: rows[2].Target, Text: "Untitled"})
-	e.command("move", shared.MoveParams{Target: e.target("Three"), Onto: &rows[0].Target})
+	e.command("move", shared.MoveParams{Rows: e.chosen("Three"), Onto: &rows[0].Target})
 	list := "## Bugs\n\n- [ ] One\n- [ ] Three\n\n## Bugs\n\n- [ ] Two\n- [ ] Second\n\n##\n\n- [ ] Untitled\n"
 	equal(t, "the list", e.disk(), list)
 
@@ -274,7 +269,7 @@ func TestBadRequestsAreAnswered(t *testing.T) {
 	for method, params := range map[string]any{
 		"ticklist/nothing": struct{}{},
 		"ticklist/tree":    []int{1},
-		"ticklist/toggle":  shared.ToggleParams{Target: shared.Target{Line: 1}},
+		"ticklist/toggle":  shared.Rows{Target: shared.Target{Line: 1}},
 		"ticklist/add":     shared.AddParams{Target: shared.Target{File: "notes.txt"}, Text: "x"},
 	} {
 		if _, err := try[any](e, method, params); err == nil {

@@ -124,7 +124,7 @@ func (s *Service) parse(list workspace.List, text []byte) (*todo.Doc, error) {
 }
 
 func parseAfter(last *todo.Doc, list workspace.List, others todo.Others, text []byte) (doc *todo.Doc, err error) {
-	setting := todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly), Others: others}
+	setting := settingOf(list, others)
 	if last != nil {
 		doc, err = last.In(setting).Update(text)
 	} else {
@@ -134,4 +134,13 @@ func parseAfter(last *todo.Doc, list workspace.List, others todo.Others, text []
 		return nil, fmt.Errorf("cannot read %s: %w", list.Name, err)
 	}
 	return doc, nil
+}
+
+// In gives a version of a list, such as an editor's, the meaning that Peek would give it.
+func (s *Service) In(list workspace.List, doc *todo.Doc) *todo.Doc {
+	return doc.In(settingOf(list, s.others(list)))
+}
+
+func settingOf(list workspace.List, others todo.Others) todo.Setting {
+	return todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly), Others: others}
 }

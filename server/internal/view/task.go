@@ -1,6 +1,7 @@
 package view
 
 import (
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/todo"
 	"ticklist/shared"
@@ -43,3 +44,8 @@ func Task(task todo.Task) shared.Task {
 
 // Label is a task's title in plain words: without Markdown's marks, its owner or its dependencies.
 func Label(task todo.Task) string { return mdtext.PlainWords(task.Title()) }
+
+// Name is a task's text in plain words, for a row that shows the fields apart. Only its tags stay.
+func Name(text string) string {
+	return mdtext.PlainWords(fields.Without(text, func(f fields.Field) bool { return f.Kind != fields.Word && f.Kind != fields.Tag }))
+}

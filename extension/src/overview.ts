@@ -1,0 +1,28 @@
+// Draws the overview, which the server sends whole.
+
+import * as vscode from "vscode";
+import type { OverviewGroup, TreeNode } from "../../shared/types";
+import type { Companion } from "./companion";
+import { itemOf } from "./item";
+
+export function showOverview(companion: Companion): vscode.Disposable {
+  const stale = new vscode.EventEmitter<undefined>();
+  let groups: OverviewGroup[] = [];
+  const view = vscode.window.createTreeView<TreeNode | OverviewGroup>("ticklist.overview", {
+    treeDataProvider: {
+      onDidChangeTreeData: stale.event,
+      getChildren: (parent) => (parent ? (groups.find(({ id }) => id === parent.id)?.rows ?? []) : groups),
+      getTreeItem: itemOf,
+    },
+  });
+  return vscode.Disposable.from(
+    view,
+    stale,
+    companion.onDidSurvey((overview) => {
+      groups = overview.groups;
+      const value = overview.questions;
+      view.badge = { value, tooltip: value === 1 ? "1 question for you" : `${value} questions for you` };
+      stale.fire(undefined);
+    }),
+  );
+}
