@@ -87,6 +87,9 @@ func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
 		case !snap.Exists:
 			a.out.lines("", fmt.Sprintf("%s does not exist yet. 'ticklist add NAME' creates it.", snap.List.Link))
 			return
+		case len(tasks) == 0 && snap.Doc.OtherForm() != "" && (filter == todo.Filter{} || snap.Doc.Len() == 0):
+			a.out.lines("", snap.Doc.OtherForm())
+			return
 		case snap.Doc.Len() == 0:
 			a.out.lines("", whyEmpty(snap))
 			return

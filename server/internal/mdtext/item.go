@@ -18,7 +18,9 @@ func ReadBox(content []byte) (inside rune, length int) {
 	if !closed || !strings.ContainsRune(" x/X-~!?>✓√\u00a0", inside) {
 		return 0, 0
 	}
-	rest = bytes.TrimPrefix(rest, []byte("*")) // Kiro's optional task
+	if starred, ok := bytes.CutPrefix(bytes.TrimPrefix(rest, []byte(`\`)), []byte("*")); ok {
+		rest = starred // Kiro's optional task, whose star Prettier escapes
+	}
 	if next, _ := utf8.DecodeRune(rest); len(rest) > 0 && !unicode.IsSpace(next) {
 		return 0, 0
 	}

@@ -25,6 +25,7 @@ func (d *Doc) Add(a Addition) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
+	to = d.amongParts(to)
 	var nesting nestingStyle
 	if len(shapes) > 1 {
 		nesting = d.nestingNear(max(to.task(), 0))
@@ -38,10 +39,20 @@ func (d *Doc) Add(a Addition) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
+	var beside Task
+	if i := max(to.before, to.after); i >= 0 {
+		beside = d.Task(i)
+	}
+	if err := w.number(w.doc.between(at[0], at[0]+len(shapes)), beside); err != nil {
+		return Change{}, err
+	}
 	change := w.finish()
 	added := change.After.between(at[0], at[0]+len(shapes))
 	for t := range added {
 		change.Tasks = append(change.Tasks, t)
+	}
+	if why := change.Tasks[0].WhyAside(); why != "" {
+		change.Remarks = append(change.Remarks, "It is aside ("+why+"), so it is not counted, and is handed out only by name.")
 	}
 	if len(shapes) == 1 {
 		change.Remarks = append(change.Remarks, twinRemarks(change.Tasks[0])...)

@@ -2,7 +2,6 @@ package todo
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,8 +12,8 @@ import (
 // Archive moves finished work under "Done", and there under the headings that it came from. A topic with a "Done" of
 // its own keeps its tasks, and a Kanban board uses its own archive.
 func (d *Doc) Archive() (Change, error) {
-	board := d.isBoard()
-	tasks := slices.DeleteFunc(d.finishedWork(), func(t Task) bool { return t.underArchive() || t.UnderDone() && !board })
+	board := d.IsBoard()
+	tasks := slices.DeleteFunc(d.finishedWork(), func(t Task) bool { return t.Archived() || t.UnderDone() && !board })
 	w := d.draft()
 	batches, err := w.sortIntoArchive(tasks, !board)
 	if err != nil {
@@ -62,8 +61,8 @@ func (d *Doc) finishedWork() []Task {
 		members := d.siblings(list.first.index, list.last.after())
 		ofTasks := list.boxed || !list.followsColon() && (!titled || section.isLane() || noBoxes && some(members, isOpenBullet))
 		for t := range members {
-			isWork := t.UnderDone() || t.underArchive() || !t.Aside() && (ofTasks || unstruck(t.text()) != t.text())
-			if isWork && !some(t.subtree(), notDone) {
+			isWork := t.UnderDone() || t.Archived() || !t.Aside() && (ofTasks || unstruck(t.text()) != t.text())
+			if isWork && !t.outermost().anyLeft() {
 				finished = append(finished, t)
 			}
 		}
@@ -71,28 +70,25 @@ func (d *Doc) finishedWork() []Task {
 	return finished
 }
 
+// outermost is the task that this one is a part of, however indirectly, or else itself.
+func (t Task) outermost() Task {
+	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
+		t = outer
+	}
+	return t
+}
+
+func (t Task) anyLeft() bool { return notDone(t) || some(t.Parts(), Task.anyLeft) }
+
 func isOpenBullet(t Task) bool {
 	lead, _ := utf8.DecodeRuneInString(t.text())
 	return notDone(t) && !strings.ContainsRune("❌❎✖✗⚠🚫⛔👎", lead)
-}
-
-func (t Task) underArchive() bool {
-	for s, ok := t.Section(); ok; s, ok = s.Parent() {
-		if s.isArchive() && !s.heading().done {
-			return true
-		}
-	}
-	return false
 }
 
 // isLane reports whether a heading says when its tasks are done, and not what they are about.
 func (s Section) isLane() bool {
 	return s.isInbox() || slices.Contains([]string{"now", "next", "soon", "later", "today", "doing", "in progress"}, bareTitle(s.Title()))
 }
-
-var boardKey = regexp.MustCompile(`(?m)^kanban-plugin:`)
-
-func (d *Doc) isBoard() bool { return boardKey.Match(d.src[:d.body]) }
 
 // dropEmptiedHeadings takes out the headings inside "Done" that had tasks under them and now have nothing.
 func (w *draft) dropEmptiedHeadings() {

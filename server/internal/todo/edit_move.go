@@ -166,9 +166,13 @@ func (t Task) restyled(to style, cautious bool) []string {
 	lines := mdtext.SplitLines(t.doc.src[t.start():t.end()])
 	lines[0] = to.String() + lines[0][t.item().content:]
 	sameWidth := len(from.marker+from.pad) == len(to.marker+to.pad)
+	own := len(mdtext.SplitLines(t.doc.src[t.start():t.bodyStart()]))
 	for i, line := range lines[1:] {
 		rest, prefixed := strings.CutPrefix(line, from.prefix)
 		switch {
+		case i+1 >= own && (cautious || to.prefix != from.prefix):
+			lines[i+1] = mdtext.Indent([]string{line}, to.inside())[0] // only an outermost step has a body
+		case i+1 >= own:
 		case mdtext.IsBlank([]byte(line), quotes):
 			if from.blank() != to.blank() {
 				lines[i+1] = to.blank()

@@ -134,14 +134,12 @@ func (t Task) answeredElsewhere() bool {
 
 // OnlyTickLeft reports whether a task that is not closed has subtasks, and all of them are.
 func (t Task) OnlyTickLeft() bool {
-	return notDone(t) && some(t.Subtasks(), func(subtask Task) bool { return !subtask.Aside() }) && !some(t.Subtasks(), isLeft)
+	return notDone(t) && some(t.Parts(), isWork) && !some(t.Parts(), func(part Task) bool { return notDone(part) && isWork(part) })
 }
-
-func isLeft(t Task) bool { return notDone(t) && !t.Aside() }
 
 // Prerequisites are the tasks that this one, and those around it, depend on.
 func (t Task) Prerequisites() (needed []Task) {
-	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
 		for _, label := range outer.needs() {
 			if group := t.doc.labelIndex()[mdtext.Fold(label)]; group != nil && !slices.Contains(needed, group.tasks[0]) {
 				needed = append(needed, group.tasks...)

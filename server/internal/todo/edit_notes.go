@@ -16,6 +16,9 @@ func (t Task) Notes() string {
 	quotes, column := int(t.item().quotes), mdtext.Width(t.style().inside())
 	var parts []string
 	for from, to := range t.noteSpans() {
+		if from >= t.bodyStart() {
+			column = 0
+		}
 		var lines []string
 		for line := range bytes.Lines(t.doc.src[from:to]) {
 			lines = append(lines, mdtext.UnescapeLine(strings.TrimRight(mdtext.Dedent(string(line), quotes, column), " \t\r\n")))
@@ -37,7 +40,9 @@ func (t Task) noteSpans() iter.Seq2[int, int] {
 			}
 			from = subtask.end()
 		}
-		yield(from, max(from, t.end()))
+		if body := max(from, t.bodyStart()); yield(from, body) && body < t.end() {
+			yield(body, t.end())
+		}
 	}
 }
 
@@ -62,6 +67,10 @@ func (w *draft) note(t Task, note string) error {
 		attempts = append(attempts, plan{edits: edits, changed: map[int]shape{t.index: want}})
 	}
 
+	if at > t.bodyStart() {
+		attempt(note, append([]string{""}, mdtext.NoteLines(note, true)...)...)
+		attempt(note, append([]string{""}, mdtext.EscapeAll(note)...)...)
+	}
 	// Notes kept as bullets get one more.
 	content := strings.TrimLeft(lastLine, "> \t")
 	if mdtext.MarkerLength([]byte(content)) == 1 && !strings.Contains(note, "\n") && t.Boxed() {

@@ -214,6 +214,9 @@ func (t Task) renamed(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if t.is(isBoldStep) && stepNumber(name) == "" {
+		name = stepText(stepNumber(unstruck(old)), name)
+	}
 	if t.isNumbered() && fields.Number(name) == "" {
 		name = old[:fields.WordEnd(old, 0)] + " " + name
 	}

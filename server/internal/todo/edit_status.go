@@ -24,6 +24,10 @@ func (w *draft) setStatus(t Task, status Status) error {
 		return nil
 	case t.Dropped() && t.ownStatus() != Dropped && status != Done:
 		return Refuse("%q is part of a task that was dropped. Reopen that one first.", mdtext.Excerpt(t.Title()))
+	case t.is(isUnsure):
+		return Refuse("Line %d starts with a mark that is not a box, %q, so nothing was written over it. Write \"[ ]\" or \"[x]\" in its place.", t.Line(), mdtext.Excerpt(t.text()))
+	case status == Open && t.Depth() == 0 && (t.lane() == doingLane || t.lane() == doneLane):
+		return Refuse("An unticked card has the status of its lane. Move %q to another section to open it.", mdtext.Excerpt(t.Title()))
 	case t.text() == "" && status == Dropped:
 		return Refuse("A task with no text cannot be struck through. Remove it instead.")
 	}
@@ -45,12 +49,12 @@ func (w *draft) mark(t Task, status Status) error {
 		return w.box(t, status)
 	}
 	want := t.shape()
-	if statusOf(want.mark) == statusOf(markFor(status)) {
+	if t.doc.statusOf(want.mark) == statusOf(markFor(status)) {
 		return nil
 	}
 	inside := t.Span().Box + len("[")
-	edit := Edit{Start: inside, End: inside + len(want.mark.String()), Text: markFor(status).String()}
-	want.mark = markFor(status)
+	edit := Edit{Start: inside, End: inside + len(want.mark.String()), Text: t.doc.markFor(status).String()}
+	want.mark = t.doc.markFor(status)
 	return w.try(plan{edits: []Edit{edit}, changed: map[int]shape{t.index: want}})
 }
 
@@ -63,7 +67,7 @@ func (w *draft) box(t Task, status Status) error {
 		}
 		want := inner.shape()
 		if want.mark = markFor(inner.ownStatus()); inner == t {
-			want.mark = markFor(status)
+			want.mark = t.doc.markFor(status)
 		}
 		at := inner.Span().Text
 		p.edits = append(p.edits, Edit{Start: at, End: at, Text: want.mark.box() + " "})

@@ -93,7 +93,7 @@ func (w *draft) receive(batches []batch) ([]int, error) {
 		for _, root := range b.tasks {
 			for was := range root.subtree() {
 				now := w.doc.Task(indexes[next] + was.index - root.index)
-				if status := was.ExactStatus(); status != Open && status != Other && status != now.ExactStatus() && now.Boxed() && !w.doc.isBoard() {
+				if status := was.ExactStatus(); status != Open && status != Other && status != now.ExactStatus() && now.Boxed() && !w.doc.IsBoard() {
 					if err := w.setStatus(now, status); err != nil {
 						return nil, err
 					}
@@ -103,7 +103,13 @@ func (w *draft) receive(batches []batch) ([]int, error) {
 		}
 	}
 	w.remarks = remarks
-	return indexes, nil
+	var left []Task
+	for _, index := range indexes {
+		if t := w.doc.Task(index); t.Boxed() && notDone(t) {
+			left = append(left, t)
+		}
+	}
+	return indexes, w.number(slices.Values(left), Task{})
 }
 
 // renested is restyled with the subtasks' bullets and indentation changed too.

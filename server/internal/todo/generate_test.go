@@ -52,7 +52,7 @@ func (choose chooser) messyDocument() string {
 	for range choose(12) {
 		text.WriteString(oneOf(choose, "", "", "", " ", "  ", "  ", "    ", "\t", "      ", "> ", ">"))
 		if choose(3) > 0 {
-			text.WriteString(oneOf(choose, "- ", "- ", "* ", "1. ", "10) ", "-\t", "-   ", "- - ") + oneOf(choose, "[ ] ", "[x] ", "[ ]* ", "") + choose.words())
+			text.WriteString(oneOf(choose, "- ", "- ", "* ", "1. ", "10) ", "-\t", "-   ", "- - ") + oneOf(choose, "[ ] ", "[x] ", "[ ]* ", "", "[ ] **Step 2:** ") + choose.words())
 		} else {
 			text.WriteString(oneOf(choose, "", "", "", "text", "# Plan", "## Done", "---", "===", "```", "<!--", "-->", "%%", "<div>", "-", "- [ ]", "[a]: b", "| a |"))
 		}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/mdtext"
 )
 
@@ -17,14 +18,41 @@ func resemblesTask(line []byte) bool {
 	line = bytes.TrimLeftFunc(line, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune(">-+*.)•–—"+mdtext.BOM+"\u200b\u200e\u200f", r)
 	})
-	line, opened := bytes.CutPrefix(line, []byte("["))
+	line, opened := bytes.CutPrefix(bytes.TrimPrefix(line, []byte(`\`)), []byte("["))
 	inside, rest, closed := bytes.Cut(line, []byte("]"))
+	inside = bytes.TrimSuffix(inside, []byte(`\`))
 	if !opened || !closed || len(rest) == 0 || bytes.ContainsAny(rest[:1], "([:\r\n") {
 		return false
 	}
 	switch string(bytes.TrimSpace(inside)) {
 	case "", "x", "X", "✓", "√", "✔":
 		return true
+	}
+	return false
+}
+
+// resemblesStatus reports whether a plain task starts with a box that is not read, or another tool's word for one.
+func resemblesStatus(text []byte) bool {
+	word, _, _ := bytes.Cut(text, []byte(" "))
+	if bytes.HasPrefix(word, []byte("[")) && bytes.HasSuffix(word, []byte("]")) {
+		word = bytes.ToUpper(word)
+	}
+	switch string(bytes.Trim(word, "[]*:")) {
+	case "DONE", "DOING", "WIP", "CANCELLED", "CANCELED", "SKIPPED", "N/A", "☐", "☑", "☑️", "☒":
+		return true
+	}
+	return resemblesTask(text)
+}
+
+// holdsGluedBox reports whether another task has run into a text, as in "Write docs- [ ] Update logo".
+func holdsGluedBox(text string) bool {
+	for at := 0; strings.Contains(text[at:], "- ["); at++ {
+		at = fields.WordEnd(text, at)
+		if rest := text[at:]; rest == "" {
+			break
+		} else if _, length := mdtext.ReadBox([]byte(rest[1:])); length > 0 && at > 0 && text[at-1] == '-' {
+			return true
+		}
 	}
 	return false
 }

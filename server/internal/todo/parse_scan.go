@@ -8,7 +8,6 @@ import (
 	"ticklist/server/internal/mdtext"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 )
 
@@ -33,6 +32,7 @@ func scanInChunks(src []byte, from, to, line, chunkBytes int) (structure, error)
 		if err != nil {
 			return structure{}, Refuse("%s", err)
 		}
+		s.step, s.lastStep = -1, -1
 		s.children(root, end, nesting{parent: -1, top: true})
 		s.rejoin(resume)
 		if end >= to {
@@ -57,6 +57,9 @@ func (s *scanner) lastBlock(root ast.Node, chunk anchor) anchor {
 	if node == nil {
 		return chunk
 	}
+	if s.lastStep >= 0 {
+		return s.items[s.lastStep].anchor()
+	}
 	if node.Kind() == ast.KindList {
 		node = node.LastChild()
 	}
@@ -73,6 +76,8 @@ type scanner struct {
 	src     []byte
 	base    int      // what goldmark's offsets are counted from
 	counted position // the last line whose number is known
+
+	step, lastStep int // the step whose body may go on, and what that was before the last block; or -1
 }
 
 // nesting is what surrounds a block.
@@ -102,27 +107,36 @@ func (s *scanner) endOf(node ast.Node, limit int) int {
 func (s *scanner) children(parent ast.Node, limit int, in nesting) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		end := s.endOf(node, limit)
-		switch block := node.(type) {
-		case *ast.List:
-			joined := false
-			for entry := block.FirstChild(); entry != nil; entry = entry.NextSibling() {
-				joined = s.listItem(entry, s.endOf(entry, end), in, joined)
-			}
-		case *ast.Blockquote:
-			quoted := in
-			quoted.quotes++
-			quoted.top = false
-			s.children(block, end, quoted)
-		case *ast.Heading:
-			if in.top {
-				s.heading(block)
-			}
-			s.inspectProse(block, block.Source(), in)
-		case *ast.Paragraph:
-			s.inspectProse(block, block.Source(), in)
-		default:
-			s.inspectVerbatim(node, end)
+		if node.Kind() != ast.KindList {
+			first := len(s.items)
+			s.block(node, end, in)
+			s.settle(node, first, end, in)
+			continue
 		}
+		joined := false
+		for entry := node.FirstChild(); entry != nil; entry = entry.NextSibling() {
+			first, entryEnd := len(s.items), s.endOf(entry, end)
+			joined = s.listItem(entry, entryEnd, in, joined)
+			joined = !s.settle(entry, first, entryEnd, in) && joined
+		}
+	}
+}
+
+func (s *scanner) block(node ast.Node, end int, in nesting) {
+	switch block := node.(type) {
+	case *ast.Blockquote:
+		in.quotes++
+		in.top = false
+		s.children(block, end, in)
+	case *ast.Heading:
+		if in.top {
+			s.heading(block)
+		}
+		s.inspectProse(block, block.Source(), in)
+	case *ast.Paragraph:
+		s.inspectProse(block, block.Source(), in)
+	default:
+		s.inspectVerbatim(node, end)
 	}
 }
 
@@ -149,6 +163,7 @@ func (s *scanner) listItem(node ast.Node, limit int, in nesting, joined bool) bo
 		it.flags |= isJoined
 	}
 	s.items = append(s.items, it)
+	s.items[index].flags |= noteFlags(it.flags, s.src[it.start:it.start+it.length])
 
 	inner.parent, inner.depth, inner.underBox = index, in.depth+1, in.underBox || it.mark != noBox
 	s.children(node, limit, inner)
@@ -185,6 +200,16 @@ func (s *scanner) firstLine(node ast.Node, marker int, underBox bool) (item, boo
 	if looksClosed(util.BytesToReadOnlyString(words), box != noBox) {
 		it.flags |= isStruck
 	}
+	it.flags |= planFlags(util.BytesToReadOnlyString(words))
+	switch {
+	case box != noBox && s.src[content+boxLength-1] == '*':
+		it.flags |= isStarred
+	case box == noBox && resemblesStatus(words):
+		it.flags |= isUnsure
+	}
+	if holdsGluedBox(util.BytesToReadOnlyString(words)) {
+		s.notice(content, gluedBox)
+	}
 	return it, box != noBox || len(words) > 0
 }
 
@@ -194,7 +219,8 @@ func (s *scanner) heading(node *ast.Heading) {
 	if lines := node.Source(); len(lines) > 0 {
 		title, titleEnd := s.base+lines[0].Start, s.base+lines[len(lines)-1].Stop
 		h.title, h.titleEnd = int32(title)-h.start, int32(titleEnd)-h.start
-		h.done = meansDone(string(s.src[title:titleEnd]))
+		words := string(s.src[title:titleEnd])
+		h.done, h.role, h.optional, h.isTask = meansDone(words), roleOf(words), marked(words, "optional"), namesTask(words)
 		if h.setext {
 			end = mdtext.LineEnd(s.src, mdtext.LineEnd(s.src, s.base+lines[len(lines)-1].Start))
 		}
@@ -203,57 +229,13 @@ func (s *scanner) heading(node *ast.Heading) {
 	s.headings = append(s.headings, h)
 }
 
-func (s *scanner) notice(offset int, kind lineFaultKind) {
-	s.lineFaults = append(s.lineFaults, lineFault{s.position(offset), kind})
-}
-
-func (s *scanner) inspectProse(node ast.Node, lines []text.Segment, in nesting) {
-	if node.PreviousSibling() == nil && node.Parent().Kind() == ast.KindListItem && len(lines) > 0 &&
-		mdtext.LineStart(s.src, s.base+lines[0].Start) <= s.base+node.Parent().Pos() {
-		lines = lines[1:]
+// noteFlags says what all of a task's lines may hold.
+func noteFlags(own itemFlags, lines []byte) (flags itemFlags) {
+	if own&(hasTaskNumber|isDotted) != 0 && bytes.Contains(lines, []byte(dependsOn[1:])) {
+		flags |= hasNeeds
 	}
-	for _, segment := range lines {
-		start := s.base + segment.Start
-		line := s.src[start : s.base+segment.Stop]
-		switch {
-		case bytes.HasPrefix(line, []byte("<<<<<<<")) && mdtext.LineStart(s.src, start) == start:
-			s.notice(start, conflictMarker)
-		case resemblesTask(line) || !in.underBox && hasFalseBullet(line):
-			s.notice(start, strayBox)
-		case resemblesHeading(line) && mdtext.LineStart(s.src, start) == start:
-			s.notice(start, crampedHeading)
-		}
+	if mayBeMisread(lines) {
+		flags |= mayMisread
 	}
-}
-
-// inspectVerbatim notices task lines that code or HTML swallowed by what looks like accident.
-func (s *scanner) inspectVerbatim(node ast.Node, end int) {
-	start := s.base + node.Pos()
-	block := bytes.TrimRight(s.src[start:end], "> \t\r\n")
-	kind := neverClosed
-	switch node := node.(type) {
-	case *ast.CodeBlock:
-		if node.CodeBlockKind == ast.CodeBlockKindIndented {
-			kind = indentedAsCode
-		} else if bytes.HasSuffix(block, block[:min(len(block), len("```"))]) {
-			return
-		}
-	case *ast.HTMLBlock:
-		if node.HTMLBlockKind == ast.HTMLBlockKind6 || node.HTMLBlockKind == ast.HTMLBlockKind7 {
-			kind = insideHTML
-		} else if !bytes.HasPrefix(block, []byte("<!--")) || bytes.Contains(s.src[start:end], []byte("-->")) {
-			return
-		}
-	}
-	at := start
-	for line := range bytes.Lines(block) {
-		if resemblesTask(line) || kind == insideHTML && resemblesHeading(line) {
-			if kind == neverClosed {
-				at = start
-			}
-			s.notice(at, kind)
-			return
-		}
-		at += len(line)
-	}
+	return flags
 }

@@ -26,6 +26,7 @@ func (p *position) shift(by position) {
 type item struct {
 	position
 	length int32 // to the end of its last line, subtasks included
+	body   int32 // how far in a step's body starts, or 0
 
 	// Offsets in its first line. content is where the box is, or else the text.
 	marker, content, text, textEnd int32
@@ -39,7 +40,7 @@ type item struct {
 	flags       itemFlags
 }
 
-type itemFlags uint8
+type itemFlags uint16
 
 const (
 	isAnchor itemFlags = 1 << iota // in no other block, so a parse can start at its line
@@ -48,6 +49,16 @@ const (
 	hasNeeds
 	hasLabel
 	hasDate
+	mayMisread
+	isUnsure  // plain, and led by what may be meant as a box or a status
+	isStarred // "[ ]*", which is optional
+	saysOptional
+	isDeferred
+	hasTaskNumber // as in T012
+	isParallel    // such a one with [P]
+	isDotted      // as in 2.1
+	isStep
+	isBoldStep
 )
 
 type heading struct {
@@ -57,11 +68,14 @@ type heading struct {
 	level           uint8
 	setext          bool
 	done            bool // its own title says that its tasks are done
+	role            role
+	optional        bool
+	isTask          bool // as in "Task 3: Export"
 }
 
 func (h heading) end() int { return int(h.start + h.length) }
 
-// lineFault is a line that the list's author should be told about.
+// lineFault is a line that may be meant as a task, and is none.
 type lineFault struct {
 	position
 	kind lineFaultKind
@@ -77,6 +91,13 @@ const (
 	crampedHeading
 	insideHTML
 	neverClosed
+	gluedBox
+
+	// These show another form of task.
+	tableLine
+	boldStepLine
+	ballotLine
+	todoLine
 )
 
 // countBefore is how many entries start before offset.

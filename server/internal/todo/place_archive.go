@@ -14,7 +14,7 @@ type archivePlace struct {
 	origin  []Section // the headings to repeat inside it, outermost first
 }
 
-func (s Section) isArchive() bool { return s.heading().done || bareTitle(s.Title()) == "archive" }
+func (s Section) isArchive() bool { return s.heading().done || s.heading().role == archived }
 
 // archives gives the sections that take finished work, in file order.
 func (d *Doc) archives() []Section {
@@ -57,7 +57,7 @@ func (w *draft) sortIntoArchive(tasks []Task, byTopic bool) ([]batch, error) {
 
 // archivePlaces chooses each task's archive, and adds the file's own if that is needed and missing.
 func (w *draft) archivePlaces(tasks []Task, byTopic bool) ([]archivePlace, error) {
-	archives, board := w.doc.archives(), w.doc.isBoard()
+	archives, board := w.doc.archives(), w.doc.IsBoard()
 	ofFile, ofTopic := len(archives), map[int]int{}
 	for i, s := range slices.Backward(archives) {
 		// A board's "Done" is a lane like any other, and a list's "Archive" may hold anything.
@@ -143,7 +143,7 @@ func (d *Doc) newArchive() newHeading {
 	if h.at > mdtext.BOMLength(d.src) {
 		h.lines = []string{""}
 	}
-	if d.isBoard() {
+	if d.IsBoard() {
 		h.lines = append(h.lines, "***", "", hashHeading("Archive", h.level))
 	} else {
 		h.lines = append(h.lines, d.headingLines("Done", h.level)...)

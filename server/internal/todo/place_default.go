@@ -40,6 +40,9 @@ func (d *Doc) lists(from, to int) iter.Seq[topList] {
 
 // defaultSlots finds where the author would put a new task: the end of the first open list, and never under "Done".
 func (d *Doc) defaultSlots() []slot {
+	if last, ok := d.lastInPlan(); ok {
+		return slotsBelow(last)
+	}
 	var chosen topList
 	for list := range d.lists(0, len(d.src)) {
 		if list.rank() > chosen.rank() || list.rank() > unfit && list.succeeds(chosen) {
@@ -62,7 +65,7 @@ func (d *Doc) defaultSlots() []slot {
 		return slotsBelow(chosen.last)
 	}
 	for _, section := range slices.Backward(d.Sections()) {
-		if from, to := section.own(); !section.done && !meansNotPlanned(bareTitle(section.Title())) && d.itemsBefore(from) == d.itemsBefore(to) {
+		if from, to := section.own(); !section.done && section.role < remarks && d.itemsBefore(from) == d.itemsBefore(to) {
 			return d.slotsIn(from, to)
 		}
 	}
@@ -76,7 +79,7 @@ func (d *Doc) defaultSlots() []slot {
 const (
 	unfit = iota
 	finishedPlain
-	prose // bullets that go on from a sentence
+	afterColon // bullets that go on from a sentence
 	openPlain
 	finishedBoxes
 	openBoxes
@@ -84,7 +87,7 @@ const (
 
 func (l topList) rank() int {
 	switch {
-	case l.first == (Task{}) || l.contents || l.first.UnderDone() || meansNotPlanned(l.title()):
+	case l.first == (Task{}) || l.contents || l.first.UnderDone() || l.takesNoWork():
 		return unfit
 	case l.boxed && l.open:
 		return openBoxes
@@ -93,7 +96,7 @@ func (l topList) rank() int {
 	case !l.open:
 		return finishedPlain
 	case l.followsColon():
-		return prose
+		return afterColon
 	}
 	return openPlain
 }
@@ -105,8 +108,10 @@ func (l topList) title() string {
 	return ""
 }
 
-func meansNotPlanned(title string) bool {
-	return slices.Contains([]string{"not in scope", "out of scope", "won't do", "wontfix", "rejected", "cancelled", "canceled", "dropped", "archive"}, title)
+// takesNoWork reports whether a new box at the list's end would be aside, or a card that is started or done.
+func (l topList) takesNoWork() bool {
+	r := l.last.asideRole()
+	return r > prose && r <= archived || l.last.lane() > backlogLane
 }
 
 func (l topList) followsColon() bool {

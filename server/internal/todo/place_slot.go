@@ -67,7 +67,7 @@ func slotsInside(parent Task) []slot {
 		return slotsBelow(parent.doc.Task(parent.after() - 1).ancestorAt(parent.Depth() + 1))
 	}
 	nesting := parent.doc.nestingNear(parent.index)
-	usual := slot{at: parent.end(), depth: parent.Depth() + 1, style: nesting.under(parent.style()), countsUp: true}
+	usual := slot{at: parent.bodyStart(), depth: parent.Depth() + 1, style: nesting.under(parent.style()), countsUp: true}
 	usual.lead = blanks(usual.style, nesting.gap)
 	flush := usual
 	flush.style.prefix = parent.style().inside()

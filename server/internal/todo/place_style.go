@@ -120,6 +120,9 @@ func (t Task) gapAbove() int {
 
 // spacing is the number of blank lines between the tasks of a list, as seen at one of them.
 func (t Task) spacing() int {
+	if t.bodyStart() < t.end() {
+		return 1
+	}
 	above, hasAbove := t.above()
 	if below, ok := t.below(); ok && !hasAbove {
 		return below.gapAbove()

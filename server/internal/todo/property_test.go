@@ -102,7 +102,7 @@ func TestAnUpdateEqualsAFreshParse(t *testing.T) {
 		for range 8 {
 			from := choose(len(src) + 1)
 			to := min(from+choose(20), len(src))
-			typed := oneOf(choose, "", "x", " ", "\n", "\t", "- [ ] ", "```\n", "\n---\n", "%%", "<!--", "> ", "# ", "\n\n")
+			typed := oneOf(choose, "", "x", " ", "\n", "\t", "- [ ] ", "```\n", "\n---\n", "%%", "**Step 1", "<!--", "> ", "# ", "\n\n")
 			checkUpdate(t, d, src[:from]+typed+src[to:])
 		}
 	})

@@ -173,8 +173,8 @@ func TestSelect(t *testing.T) {
 - remark
 `)
 	for filter, want := range map[Filter]string{
-		{}:                                  "parent child started waits inherits lost owned orphan beside idea remark",
-		{Status: "ready"}:                   "child beside",
+		{}:                                  "parent child started waits inherits lost owned orphan idea beside remark",
+		{Status: "ready"}:                   "child",
 		{Status: "ready", Section: "notes"}: "remark",
 		{Status: "doing"}:                   "started",
 		{Status: "done"}:                    "finished dropped closed",

@@ -10,11 +10,12 @@ import (
 )
 
 // whyIdle says what stands in the way of the tasks that are left, and what would change that.
-func (c choice) whyIdle(tasks iter.Seq[Task]) string {
+func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 	const shown = 6
 	var asking, held, blocked []Task
 	var toMerge []string
 	total, aside := 0, 0
+	offersAside := c.Section != "" && d.OtherForm() == "" && !some(tasks, isWork)
 	for t := range tasks {
 		total++
 		there, _ := t.Elsewhere()
@@ -23,9 +24,9 @@ func (c choice) whyIdle(tasks iter.Seq[Task]) string {
 		}
 		switch {
 		case t.Status() == Done || t.text() == "":
-		case c.Section == "" && t.Aside() && t.Status() != Other:
+		case t.asideRole() != noRole && !t.is(isUnsure) && !offersAside:
 			aside++
-		case t.Status() == Open && some(t.Subtasks(), isLeft):
+		case t.Status() == Open && t.hasPartLeft():
 		case t.Waiting() || there.State == Waiting.String():
 			asking = append(asking, t)
 		case t.Status() == Open && !there.Taken() && len(t.Blockers()) > 0:
@@ -36,6 +37,8 @@ func (c choice) whyIdle(tasks iter.Seq[Task]) string {
 	}
 	left := slices.Concat(asking, held, blocked)
 	switch {
+	case len(left) == 0 && d.OtherForm() != "":
+		return "No list item is left to hand out. " + d.OtherForm()
 	case total == 0 && c.Query != "":
 		return fmt.Sprintf("No task holds %q.", mdtext.Excerpt(c.Query))
 	case total == 0:
@@ -76,6 +79,8 @@ func (t Task) obstacle(owner string) string {
 	switch {
 	case there.Taken() || t.Status() == Doing || t.Waiting() || !t.freeFor(owner):
 		return t.holding()
+	case t.is(isUnsure):
+		return "starts with a mark that is not a box"
 	case t.Status() == Other:
 		return "is marked " + t.item().mark.box()
 	case len(blockers) == 0:

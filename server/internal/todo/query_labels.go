@@ -1,6 +1,7 @@
 package todo
 
 import (
+	"strings"
 	"ticklist/server/internal/fields"
 	"ticklist/server/internal/mdtext"
 )
@@ -16,6 +17,9 @@ func (d *Doc) labelIndex() map[string]*labelled {
 	return d.labels.get(func() map[string]*labelled {
 		index := map[string]*labelled{}
 		for t := range d.flagged(hasLabel) {
+			if !t.isLabelled() {
+				continue
+			}
 			for _, label := range fields.Of(unstruck(t.text())).Labels {
 				label = mdtext.Fold(label)
 				group := index[label]
@@ -34,6 +38,11 @@ func (d *Doc) labelIndex() map[string]*labelled {
 	})
 }
 
+// isLabelled is false for a plan's "- T001 comes first", which speaks of a task and is none.
+func (t Task) isLabelled() bool {
+	return t.Boxed() || !t.is(hasTaskNumber|isDotted) || t.doc.convention().bullets != never
+}
+
 func (d *Doc) flagged(flag itemFlags) func(func(Task) bool) {
 	return func(yield func(Task) bool) {
 		for i := range d.items {
@@ -48,5 +57,36 @@ func (t Task) needs() []string {
 	if !t.is(hasNeeds) {
 		return nil
 	}
-	return fields.Of(t.text()).Needs
+	return append(fields.Of(t.text()).Needs, t.dependsOn()...)
 }
+
+// dependsOn reads the numbers in a numbered task's "(depends on T012, T014-T016)".
+func (t Task) dependsOn() (labels []string) {
+	if !t.is(hasNeeds) || !t.is(hasTaskNumber|isDotted) {
+		return nil
+	}
+	text := strings.NewReplacer("*", "", "`", "", "–", "-", "Depends on", dependsOn).Replace(t.text() + "\n" + t.Notes())
+	for _, after, found := strings.Cut(text, dependsOn); found; _, after, found = strings.Cut(after, dependsOn) {
+		clause, _, _ := strings.Cut(after, ")")
+		for word := range strings.FieldsFuncSeq(clause, func(r rune) bool { return strings.ContainsRune(" \n,;:&+/", r) }) {
+			from, to, isRange := strings.Cut(strings.TrimRight(word, "."), "-")
+			known := t.doc.labelIndex()[mdtext.Fold(from)]
+			if word == "and" {
+				continue
+			} else if known == nil && (!strings.HasPrefix(from, "T") || fields.Number(from) == "") {
+				break
+			}
+			labels = append(labels, from)
+			if last := t.doc.labelIndex()[mdtext.Fold(to)]; isRange && known != nil && last != nil {
+				for between := range filter(t.doc.between(known.tasks[0].index+1, last.tasks[0].index+1), Task.Boxed) {
+					if number := between.number(); number != "" && between != t {
+						labels = append(labels, number)
+					}
+				}
+			}
+		}
+	}
+	return labels
+}
+
+const dependsOn = "depends on"

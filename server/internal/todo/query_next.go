@@ -33,7 +33,7 @@ func (c choice) task(seen, doc *Doc, out *NextOutcome) (Task, error) {
 	tasks = c.queried(tasks)
 	if c.Owner != "" {
 		// An owner who has split a claimed task works through the parts first.
-		if t, ok := first(tasks, func(t Task) bool { return c.resumes(t) && !some(t.Subtasks(), isLeft) }); ok {
+		if t, ok := first(tasks, func(t Task) bool { return c.resumes(t) && !t.hasPartLeft() }); ok {
 			return t, nil
 		}
 		if t, ok := first(tasks, func(t Task) bool { return c.hasAnswer(t) && c.mayTake(t) }); ok {
@@ -47,7 +47,7 @@ func (c choice) task(seen, doc *Doc, out *NextOutcome) (Task, error) {
 	for t := range ready {
 		return t, nil
 	}
-	out.Idle = c.whyIdle(tasks)
+	out.Idle = c.whyIdle(doc, tasks)
 	return Task{}, nil
 }
 

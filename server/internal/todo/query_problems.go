@@ -17,6 +17,7 @@ const (
 	Cycle             ProblemKind = "cycle"
 	MissingDependency ProblemKind = "missing-dependency"
 	RepeatedLabel     ProblemKind = "repeated-label"
+	MisreadField      ProblemKind = "misread-field"
 	NotATask          ProblemKind = "not-a-task"
 	GitConflict       ProblemKind = "git-conflict"
 )
@@ -33,6 +34,15 @@ type Problem struct {
 func (d *Doc) Problems() []Problem {
 	return d.problems.get(func() []Problem {
 		problems := slices.Concat(d.lineProblems(), d.labelProblems())
+		for t := range d.flagged(mayMisread | hasDate) {
+			if message := t.misread(); message != "" {
+				problems = append(problems, Problem{MisreadField, t, t.Line(), message})
+			}
+		}
+		// Beside boxes, a table or a heading is no cause for a warning.
+		if form, line := d.otherFormShown(); form != "" && !some(d.Tasks(), func(t Task) bool { return t.Boxed() && isWork(t) }) {
+			problems = append(problems, Problem{Kind: NotATask, Line: line, Message: "From here, tasks are kept " + form + ". " + formAdvice})
+		}
 		for _, c := range d.cycles() {
 			t := c.members()[0]
 			problems = append(problems, Problem{Cycle, t, t.Line(), "These tasks wait for each other: " + c.path(t) + "."})
@@ -61,6 +71,7 @@ func (d *Doc) lineProblems() []Problem {
 		crampedHeading: `This line is not read as a heading. Put a plain space after the "#" signs.`,
 		insideHTML:     "This line is part of the HTML above it, not a task or a heading. Put a blank line between them.",
 		neverClosed:    "This code fence or comment is never closed, so it hides the tasks below it.",
+		gluedBox:       "Another task seems to have run into this one. Put a line break before its dash.",
 	}
 	var problems []Problem
 	front := bytes.Split(d.src[:d.body], []byte("\n"))
@@ -68,6 +79,9 @@ func (d *Doc) lineProblems() []Problem {
 		problems = append(problems, Problem{Kind: NotATask, Line: 1, Message: "This line opens front matter, which hides the tasks in it. Put a blank line below it, or remove it."})
 	}
 	for _, o := range d.lineFaults {
+		if formOfLine[o.kind] != "" {
+			continue
+		}
 		kind := NotATask
 		if o.kind == conflictMarker {
 			kind = GitConflict
@@ -90,6 +104,9 @@ func (c Change) Warnings() []string {
 	missed := c.lostLabels()
 	for _, t := range c.Tasks {
 		if t.doc == c.After {
+			if message := t.misread(); message != "" {
+				warnings = append(warnings, fmt.Sprintf("Line %d: %s", t.Line(), message))
+			}
 			for _, label := range t.needs() {
 				if c.After.labelIndex()[mdtext.Fold(label)] == nil && !missed[mdtext.Fold(label)] {
 					warnings = append(warnings, missingMessage(t, label))
@@ -105,7 +122,7 @@ func (c Change) Warnings() []string {
 		}
 	}
 	if len(warnings) > shown {
-		return append(warnings[:shown], fmt.Sprintf("%d more dependencies are missing.", len(warnings)-shown))
+		return append(warnings[:shown], fmt.Sprintf("There are %d more such warnings.", len(warnings)-shown))
 	}
 	return warnings
 }
@@ -139,7 +156,11 @@ func (d *Doc) labelProblems() []Problem {
 	}
 	for t := range d.flagged(hasLabel) {
 		for _, label := range fields.Of(t.text()).Labels {
-			original := d.labelIndex()[mdtext.Fold(label)].tasks[0]
+			group := d.labelIndex()[mdtext.Fold(label)]
+			if group == nil || !t.isLabelled() {
+				continue
+			}
+			original := group.tasks[0]
 			// Numbers start again in each list; that matters only once something needs one.
 			if original != t && (needed[mdtext.Fold(label)] || !mdtext.IsDigit(label[0]) || label != fields.Number(t.text())) {
 				problems = append(problems, Problem{RepeatedLabel, t, t.Line(), fmt.Sprintf("The label %q is already on line %d.", mdtext.Excerpt(label), original.Line())})

@@ -2,7 +2,6 @@ package todo
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func (t Task) Blockers() []Blocker {
 		return nil
 	}
 	var blockers []Blocker
-	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
 		for _, label := range outer.needs() {
 			if group := t.doc.labelIndex()[mdtext.Fold(label)]; group == nil {
 				blockers = append(blockers, Blocker{Label: label, Missing: true})
@@ -62,6 +61,7 @@ func (t Task) Blockers() []Blocker {
 				blockers = append(blockers, Blocker{Kind: StartDate, Label: start})
 			}
 		}
+		blockers = append(blockers, outer.earlierBlockers()...)
 	}
 	return blockers
 }
@@ -78,11 +78,11 @@ func (t Task) wait(sectionNamed bool) (Blocker, bool) {
 			return blocker, true
 		}
 	}
-	if subtask, ok := first(t.Subtasks(), notDone); ok {
+	if subtask, ok := t.partLeft(); ok {
 		return Blocker{Kind: Subtask, Task: subtask}, true
 	}
-	for outer, ok := t.Parent(); ok; outer, ok = outer.Parent() {
-		if outer.Status() == Done {
+	for outer, ok := t.Whole(); ok; outer, ok = outer.Whole() {
+		if outer.Status() == Done && (!t.optional() || outer.optional()) {
 			return Blocker{Kind: DoneParent, Task: outer}, true
 		}
 	}
@@ -93,7 +93,7 @@ func (t Task) wait(sectionNamed bool) (Blocker, bool) {
 func (t Task) Ready(owner string) bool { return t.ready(owner, false) }
 
 func (t Task) ready(owner string, sectionNamed bool) bool {
-	if t.Status() != Open || t.text() == "" || !sectionNamed && t.Aside() {
+	if t.Status() != Open || t.text() == "" || t.is(isUnsure) || !sectionNamed && t.Aside() {
 		return false
 	}
 	if _, waits := t.wait(sectionNamed); waits {
@@ -104,9 +104,6 @@ func (t Task) ready(owner string, sectionNamed bool) bool {
 	return !there.Taken() && t.freeFor(owner)
 }
 
-// Candidates yields the tasks of the sections that a name matches, or all, in the order in which they are handed out.
-func (d *Doc) Candidates(section string) (iter.Seq[Task], error) { return d.tasksIn(section) }
-
 func (t Task) owner() string {
 	if !strings.Contains(t.text(), "@") {
 		return ""
@@ -116,7 +113,7 @@ func (t Task) owner() string {
 
 // Holder is the task's owner, or else that of the nearest task around it. It does not look at other branches.
 func (t Task) Holder() string {
-	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
 		if owner := outer.owner(); owner != "" {
 			return owner
 		}
@@ -129,43 +126,4 @@ func (t Task) freeFor(owner string) bool {
 	return !slices.ContainsFunc([]string{t.Holder(), there.Owner}, func(holder string) bool {
 		return holder != "" && mdtext.Fold(holder) != mdtext.Fold(owner)
 	})
-}
-
-// Aside reports whether the task is no work, or has a mark that we cannot be sure of.
-func (t Task) Aside() bool { return t.WhyAside() != "" }
-
-// WhyAside is empty for a task that is not aside.
-func (t Task) WhyAside() string {
-	switch {
-	case t.ExactStatus() == Other:
-		return "marked " + t.item().mark.box()
-	case !t.isWork():
-		return "no box"
-	}
-	return ""
-}
-
-// isWork tells a task from a mere bullet: where a file has boxes, a list without any is prose.
-func (t Task) isWork() bool {
-	d := t.doc
-	return t.Boxed() || d.boxedRun.get(func() []bool {
-		boxed, none := make([]bool, d.Len()), !some(d.Tasks(), Task.Boxed)
-		for start := range filter(d.Tasks(), func(t Task) bool { return !t.is(isJoined) }) {
-			if list := start.list(); none || slices.ContainsFunc(list, Task.Boxed) {
-				for _, member := range list {
-					boxed[member.index] = true
-				}
-			}
-		}
-		return boxed
-	})[t.index]
-}
-
-// list gives the task and those below it in its list.
-func (t Task) list() []Task {
-	var list []Task
-	for ok := true; ok; t, ok = t.below() {
-		list = append(list, t)
-	}
-	return list
 }

@@ -21,6 +21,9 @@ func (d *Doc) Select(f Filter) (iter.Seq[Task], error) {
 		return nil, err
 	}
 	tasks, err := d.tasksIn(f.Section)
+	if f.Status == "ready" {
+		tasks, err = d.offeredIn(f.Section)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ type Section struct {
 	parent int // -1 at the top
 	after  int // the first heading that is not inside it
 	done   bool
+	role   role // its heading's, or that of one around it
 }
 
 // Sections gives every heading in file order. The result must not be changed.
@@ -31,7 +32,13 @@ func (d *Doc) Sections() []Section {
 				sections[open].after = i
 				open = sections[open].parent
 			}
-			sections[i] = Section{d, i, open, len(sections), h.done || open >= 0 && sections[open].done}
+			sections[i] = Section{d, i, open, len(sections), h.done || open >= 0 && sections[open].done, h.role}
+			if i == 0 && h.level == 1 && d.itemsBefore(h.offset()) == 0 && !slices.ContainsFunc(d.headings[1:], func(other heading) bool { return other.level == 1 }) {
+				sections[i].role = noRole // a file called "Notes" is still a list
+			}
+			if open >= 0 && (h.role != work || sections[open].role >= unplanned) {
+				sections[i].role = max(h.role, sections[open].role)
+			}
 			open = i
 		}
 		return sections
@@ -144,10 +151,15 @@ func leadsTitle(title, asked string) bool {
 	})
 }
 
-// followsNumber lets "Core features" name "1. Core features (first release)".
+// followsNumber lets "Core" name "1. Core (first release)" and "Phase 2: Core".
 func followsNumber(title, asked string) bool {
 	number, words, _ := strings.Cut(bareTitle(title), " ")
-	return strings.Contains(number, ".") && strings.Trim(number, "0123456789.") == "" && (sameBareTitle(words, asked) || leadsTitle(words, asked))
+	if counted, rest := cutOrdinal(bareTitle(title)); counted != "" && strings.ContainsAny(title, ":.-–—") {
+		words = rest
+	} else if !strings.Contains(number, ".") || strings.Trim(number, "0123456789.") != "" {
+		return false
+	}
+	return sameBareTitle(words, asked) || leadsTitle(words, asked)
 }
 
 // mistypes reports whether two titles differ in two neighbouring letters, or in one if they are short.

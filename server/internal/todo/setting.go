@@ -43,7 +43,7 @@ func (t Task) Elsewhere() (Elsewhere, bool) {
 	}
 	held := d.held.get(func() map[int]Elsewhere { return d.setting.Others.Elsewhere(d) })
 	var nearest Elsewhere
-	for outer, ok := t, len(held) > 0; ok; outer, ok = outer.Parent() {
+	for outer, ok := t, len(held) > 0; ok; outer, ok = outer.Whole() {
 		if there := held[outer.index]; there.Taken() {
 			return there, true
 		} else if nearest.State == "" {

@@ -80,7 +80,7 @@ func (t Task) Status() Status {
 // ExactStatus may also be Waiting or Dropped. A dropped task takes its unfinished subtasks along.
 func (t Task) ExactStatus() Status {
 	own := t.ownStatus()
-	for outer, ok := t.Parent(); ok && own != Done; outer, ok = outer.Parent() {
+	for outer, ok := t.Whole(); ok && own != Done; outer, ok = outer.Whole() {
 		if outer.ownStatus() == Dropped {
 			return Dropped
 		}
@@ -96,13 +96,15 @@ func (t Task) ownStatus() Status {
 	return t.markStatus()
 }
 
-// markStatus is what the box says. A plain task is done when it is struck through or under "Done".
+// markStatus is what the box says, or the lane of an unticked card. A plain task is done when it is struck through or under "Done".
 func (t Task) markStatus() Status {
-	switch {
-	case t.Boxed():
-		return statusOf(t.item().mark)
-	case t.is(isStruck) || t.UnderDone():
+	switch lane := t.lane(); {
+	case t.Boxed() && statusOf(t.item().mark) != Open:
+		return t.doc.statusOf(t.item().mark)
+	case lane == doneLane || !t.Boxed() && (t.is(isStruck) || t.UnderDone()):
 		return Done
+	case lane == doingLane && t.Depth() == 0:
+		return Doing
 	}
 	return Open
 }

@@ -137,7 +137,11 @@ func (t Task) Span() Span {
 }
 
 // Meta reads the task's tags, owner, date, priority, labels and dependencies.
-func (t Task) Meta() fields.Meta { return fields.Of(strings.Clone(unstruck(t.text()))) }
+func (t Task) Meta() fields.Meta {
+	meta := fields.Of(strings.Clone(unstruck(t.text())))
+	meta.Needs = append(meta.Needs, t.dependsOn()...)
+	return meta
+}
 
 // Title is the text without its owner, id: label, dependencies and done date.
 func (t Task) Title() string { return fields.Title(t.Text()) }

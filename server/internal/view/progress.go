@@ -25,7 +25,7 @@ type Progress struct {
 func ProgressOf(part Part) Progress { return count(part.Tasks()) }
 
 // ProgressInside counts the tasks directly under a task.
-func ProgressInside(task todo.Task) Progress { return count(task.Subtasks()) }
+func ProgressInside(task todo.Task) Progress { return count(task.Parts()) }
 
 func count(tasks iter.Seq[todo.Task]) Progress {
 	var by [todo.Dropped + 1]int

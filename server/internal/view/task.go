@@ -33,7 +33,7 @@ func Task(task todo.Task) shared.Task {
 	if section, ok := task.Section(); ok {
 		wire.Section = section.Path()
 	}
-	if parent, ok := task.Parent(); ok {
+	if parent, ok := task.Whole(); ok {
 		wire.Parent = parent.ID()
 	}
 	if there, ok := task.Elsewhere(); ok {

@@ -1,0 +1,163 @@
+package todo
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ticklist/server/internal/fields"
+)
+
+// number gives the tasks that were just added the next numbers of their plan.
+func (w *draft) number(added iter.Seq[Task], beside Task) error {
+	if next, tasks := w.before.convention().number, slices.Collect(added); next != nil && len(tasks) > 0 {
+		return w.reword(next(tasks, beside))
+	}
+	return nil
+}
+
+// lastInPlan is where a plan with numbers, or with its own form of task, goes on: below the last such task.
+func (d *Doc) lastInPlan() (last Task, ok bool) {
+	c := d.convention()
+	for t := range filter(d.siblings(0, d.Len()), Task.Boxed) {
+		if (c.isTask != nil && c.isTask(t) || c.flat && t.is(isDotted)) && isWork(t) && !t.UnderDone() && !t.optional() {
+			last, ok = t, true
+		}
+	}
+	return last, ok
+}
+
+// amongParts turns a place inside "2." into one below its last "2.3", where those are not indented.
+func (d *Doc) amongParts(to destination) destination {
+	if to.parent < 0 {
+		return to
+	}
+	for part := range filter(d.Task(to.parent).Parts(), func(part Task) bool { return part.Depth() == 0 }) {
+		to.parent, to.after = -1, part.index
+	}
+	return to
+}
+
+// likeNumberOf spells a number as a task spells its own, bold or with a dot, and puts it ahead of a text.
+func likeNumberOf(model Task, number, text string) string {
+	old := unstruck(model.text())
+	word := old[:fields.WordEnd(old, 0)]
+	if strings.Count(word, "**") == 1 {
+		word = strings.Replace(word, "**", "", 1) // the bold goes on past the number
+	}
+	return strings.Replace(word, model.number(), number, 1) + " " + text
+}
+
+func nextTaskNumbers(added []Task, _ Task) map[int]string {
+	var model Task
+	highest, digits := 0, 0
+	for t := range added[0].doc.flagged(hasTaskNumber) {
+		own := leadingDigits(strings.TrimPrefix(t.number(), "T"))
+		if n, _ := strconv.Atoi(own); own != "" && n >= highest {
+			model, highest, digits = t, n, len(own)
+		}
+	}
+	texts := map[int]string{}
+	for _, t := range added {
+		if t.Depth() == 0 && !t.is(hasTaskNumber) && digits > 0 {
+			highest++
+			texts[t.index] = likeNumberOf(model, fmt.Sprintf("T%0*d", digits, highest), t.text())
+		}
+	}
+	return texts
+}
+
+func nextSteps(added []Task, _ Task) map[int]string {
+	highest := 0
+	for t := range added[0].ownSection() {
+		n, _ := strconv.Atoi(stepNumber(unstruck(t.text())))
+		highest = max(highest, n)
+	}
+	texts := map[int]string{}
+	for _, t := range added {
+		if t.Depth() == 0 && !t.is(isStep) {
+			highest++
+			texts[t.index] = stepText(strconv.Itoa(highest), t.text())
+		}
+	}
+	return texts
+}
+
+// stepText leaves the fields outside the bold, where they are read.
+func stepText(number, text string) string {
+	words, _ := fields.Cut(text)
+	if strings.Contains(words, "*") || strings.HasSuffix(words, `\`) {
+		return "**Step " + number + ":** " + text
+	}
+	return "**Step " + number + ": " + words + "**" + text[len(words):]
+}
+
+// ownSection yields the outermost tasks between the headings above and below a task.
+func (t Task) ownSection() iter.Seq[Task] {
+	d, below := t.doc, countBefore(t.doc.headings, t.start())
+	from := 0
+	if below > 0 {
+		from = d.itemsBefore(d.headingStart(below - 1))
+	}
+	return d.siblings(from, d.itemsBefore(d.headingStart(below)))
+}
+
+func nextDotted(added []Task, beside Task) map[int]string {
+	highest, models := map[string]int{}, map[string]Task{}
+	for t := range added[0].doc.flagged(isDotted) {
+		prefix, n := splitDotted(t.number())
+		highest[prefix], models[prefix] = max(highest[prefix], n), t
+	}
+	texts, numbers := map[int]string{}, map[Task]string{}
+	topPrefix, numbered := added[0].dottedPrefix(beside)
+	for _, t := range added {
+		prefix, ok := topPrefix, numbered
+		if parent, nested := t.Parent(); nested {
+			number := cmp.Or(numbers[parent], parent.number())
+			prefix, ok = stem(number), number != ""
+		}
+		if !ok || t.is(isDotted) {
+			continue
+		}
+		highest[prefix]++
+		numbers[t] = prefix + strconv.Itoa(highest[prefix])
+		switch model, hasModel := models[prefix]; {
+		case !hasModel:
+			texts[t.index] = numbers[t] + " " + t.text()
+		case prefix == "" && strings.HasSuffix(model.number(), ".0"):
+			texts[t.index] = likeNumberOf(model, numbers[t]+".0", t.text())
+		default:
+			texts[t.index] = likeNumberOf(model, numbers[t], t.text())
+		}
+	}
+	return texts
+}
+
+// splitDotted makes "2." and 3 of "2.3", and "" and 2 of "2" or "2.0".
+func splitDotted(number string) (prefix string, last int) {
+	number = strings.TrimSuffix(stem(number), ".")
+	at := strings.LastIndexByte(number, '.') + 1
+	last, _ = strconv.Atoi(number[at:])
+	return number[:at], last
+}
+
+// dottedPrefix is what a new outermost task's number starts with: that of the task that it was put beside, else the
+// shortest in its section, else the section's own number.
+func (t Task) dottedPrefix(beside Task) (prefix string, ok bool) {
+	if beside != (Task{}) && beside.is(isDotted) {
+		prefix, _ = splitDotted(beside.number())
+		return prefix, true
+	}
+	for other := range filter(t.ownSection(), func(other Task) bool { return other.is(isDotted) }) {
+		if own, _ := splitDotted(other.number()); !ok || strings.Count(own, ".") <= strings.Count(prefix, ".") {
+			prefix, ok = own, true
+		}
+	}
+	if section, inSection := t.Section(); !ok && inSection && fields.Number(section.Title()) != "" {
+		return stem(fields.Number(section.Title())), true
+	}
+	return prefix, ok
+}

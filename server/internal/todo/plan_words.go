@@ -1,0 +1,189 @@
+package todo
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"ticklist/server/internal/fields"
+	"ticklist/server/internal/mdtext"
+)
+
+// role is what a heading or a label says of the items below it. Where two apply, the later one here wins.
+type role uint8
+
+const (
+	noRole     role = iota
+	work            // undoes the role of a heading around it, unless that is unplanned or archived
+	prose           // bullets are no work, though boxes are
+	remarks         // such as notes
+	background      // files and criteria, which are shown with a task
+	legend
+	unplanned
+	archived
+)
+
+// titles lists bare titles by role. A "*" stands for any further words.
+var titles = map[role]string{
+	work: "tasks, todo, todos, to do, to-do, next steps, action items, tasks / subtasks, tasks/subtasks",
+	prose: "about, about *, overview, * overview, summary, * summary, background, context, rationale, consequences, assumptions, " +
+		"principles, * principles, methodology, * methodology, conventions, * conventions, guidelines, * guidelines, rules, " +
+		"constraints, * constraints, risks, decisions, * decisions, learnings, * learnings, lessons learned, benefits, tech stack, " +
+		"references, resources, links, see also, contents, table of contents, changelog, change log, why *, how to *, how it works, completed *",
+	remarks: "note, notes, dev notes, developer notes, design notes, general notes, technical notes, implementation notes, " +
+		"additional notes, important notes, completion notes, completion notes list, notes for *, notes on *",
+	background: "file, files, file list, file structure, relevant files, key files, related files, affected files, new files, modified files, " +
+		"files to *, files changed, files created, files modified, files touched, interfaces, " +
+		"criteria, * criteria, acceptance criteria *, success criteria *, acceptance, success metrics, definition of done, definition of done *, dod",
+	legend: "legend, status legend, task legend, task status legend, priority legend, status key, task format, task template",
+	unplanned: "out of scope, out-of-scope, out of scope *, not in scope, non-goals, non goals, not planned, not doing, what we're not doing, " +
+		"won't do, won’t do, won't fix, wontfix, rejected, cancelled, canceled, dropped, deferred, deferred tasks, deferred items, deferred work",
+	archived: "archive, archived, archived tasks, archived items",
+}
+
+var roleByTitle = func() map[string]role {
+	index := map[string]role{}
+	for r, list := range titles {
+		for title := range strings.SplitSeq(list, ", ") {
+			index[title] = r
+		}
+	}
+	return index
+}()
+
+func roleOf(title string) role {
+	words := keyWords(title)
+	if r, ok := roleByTitle[words]; ok {
+		return r
+	}
+	if marked(title, "deferred") || marked(title, "out of scope") {
+		return unplanned
+	}
+	// "Phase 2: Validate search criteria" is work, whatever it ends in.
+	const mostWords = 4
+	found := noRole
+	for at := range words {
+		if words[at] == ' ' {
+			if found = max(found, roleByTitle[words[:at]+" *"]); strings.Count(words, " ") < mostWords && !strings.Contains(words, ":") {
+				found = max(found, roleByTitle["*"+words[at:]])
+			}
+		}
+	}
+	if found == noRole && strings.Contains(title, "✅") {
+		return prose
+	}
+	return found
+}
+
+// keyWords is a bare title without its number, and without a remark in brackets.
+func keyWords(title string) string {
+	if at := strings.Index(title, " ("); at > 0 {
+		title = title[:at]
+	}
+	words := bareTitle(title)
+	if number, rest, _ := strings.Cut(words, " "); strings.Trim(number, "0123456789.") == "" {
+		return rest
+	}
+	return words
+}
+
+// marked reports whether a word is a remark on a text, as in "Export (deferred to v2)", and not part of what it says,
+// as in "Add deferred rendering".
+func marked(text, word string) bool {
+	if !strings.Contains(text, word[1:]) && !strings.Contains(text, strings.ToUpper(word)) && !strings.Contains(text, " Scope") {
+		return false
+	}
+	const setOff = "([*_:-–—#"
+	lower := strings.ToLower(text)
+	for before, after, found := strings.Cut(lower, word); found; before, after, found = strings.Cut(after, word) {
+		lead := strings.TrimRight(before, " ")
+		opens := lead == "" || strings.TrimRight(lead, setOff) != lead || strings.HasSuffix(before, " ") && strings.Contains(text, strings.ToUpper(word))
+		if hyphened := strings.HasSuffix(before, "-") && !strings.HasSuffix(before, " -"); !opens || hyphened {
+			continue
+		}
+		rest := strings.TrimLeft(after, " ")
+		next, _, _ := strings.Cut(rest, " ")
+		closes := rest == "" || strings.TrimLeft(rest, ")]*_:,.;—–(@#") != rest && !strings.HasPrefix(after, "(") && !startsName(after) || strings.HasPrefix(after, " - ")
+		if closes || rest != after && slices.Contains([]string{"to", "until", "for"}, next) {
+			return true
+		}
+	}
+	return false
+}
+
+// startsName reports whether a word goes on as a name does, as in "deferred.go" or "deferred_calls".
+func startsName(rest string) bool {
+	return len(rest) > 1 && (rest[0] == '.' || rest[0] == '_') && unicode.IsLetter(rune(rest[1]))
+}
+
+// planFlags says what the conventions need to know of a task's text.
+func planFlags(text string) (flags itemFlags) {
+	if marked(text, "deferred") {
+		flags |= isDeferred
+	}
+	if marked(text, "optional") {
+		flags |= saysOptional
+	}
+	words := strings.TrimLeft(unstruck(text), "*[")
+	switch rest, cut := strings.CutPrefix(words, "T"); {
+	case cut && startsDigit(rest):
+		if flags |= hasTaskNumber; strings.Contains(text, "[P]") {
+			flags |= isParallel
+		}
+	case stepNumber(words) != "":
+		if flags |= isStep; strings.HasPrefix(unstruck(text), "**") {
+			flags |= isBoldStep
+		}
+	case startsDigit(words) && fields.Number(unstruck(text)) != "":
+		flags |= isDotted
+	}
+	return flags
+}
+
+func startsDigit(text string) bool { return text != "" && mdtext.IsDigit(text[0]) }
+
+// stepNumber is the 2 of "Step 2: Test".
+func stepNumber(text string) string {
+	rest, _ := strings.CutPrefix(strings.TrimLeft(text, "*"), "Step ")
+	if len(rest) == len(strings.TrimLeft(text, "*")) {
+		return ""
+	}
+	return leadingDigits(rest)
+}
+
+func leadingDigits(text string) string {
+	return text[:len(text)-len(strings.TrimLeft(text, "0123456789"))]
+}
+
+// cutOrdinal gives the "core" of "phase 2: core", and the word that was counted.
+func cutOrdinal(bare string) (counted, rest string) {
+	counted, rest, _ = strings.Cut(bare, " ")
+	number, rest, _ := strings.Cut(rest, " ")
+	if !startsDigit(number) {
+		return "", bare
+	}
+	return counted, strings.TrimLeft(rest, ":-–— ")
+}
+
+// lane is what a column of a board says of its cards.
+type lane uint8
+
+const (
+	toDoLane lane = iota
+	backlogLane
+	doingLane
+	heldLane
+	doneLane
+)
+
+var laneWords = [...][]string{
+	backlogLane: {"backlog", "icebox", "later", "someday", "ideas", "inbox"},
+	doingLane:   {"doing", "in progress", "wip", "started", "active", "ongoing", "review", "in review", "testing"},
+	heldLane:    {"blocked", "on hold", "waiting", "paused"},
+	doneLane:    {"done", "complete", "completed", "finished", "closed", "archive"},
+}
+
+func laneOf(title string) lane {
+	words := strings.ReplaceAll(keyWords(title), "-", " ")
+	return lane(max(slices.IndexFunc(laneWords[:], func(names []string) bool { return slices.Contains(names, words) }), 0))
+}
