@@ -25,3 +25,15 @@ type ListSummary struct {
 	// Error says why the list cannot be read.
 	Error string `json:"error,omitempty"`
 }
+
+// CheckOutput is what `ticklist check --json` prints.
+type CheckOutput struct {
+	Problems []Problem `json:"problems"`
+}
+
+// Problem is a line of a list that its author would want to put right.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}

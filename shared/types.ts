@@ -69,6 +69,11 @@ export type ChangeRef = {
   id: string;
 };
 
+/** CheckOutput is what `ticklist check --json` prints. */
+export type CheckOutput = {
+  problems: Problem[];
+};
+
 /** Checklist is what the MCP App draws. It travels in a tool result's _meta, which hosts keep from the model. */
 export type Checklist = {
   /** File is the list's absolute path, which stays right when the workspace's folders change. */
@@ -452,6 +457,13 @@ export type PathParams = Narrowing & {
 export type Position = {
   line: number;
   character: number;
+};
+
+/** Problem is a line of a list that its author would want to put right. */
+export type Problem = {
+  file: string;
+  line: number;
+  message: string;
 };
 
 /** ReportOutput is what `ticklist report --json` prints. */

@@ -71,7 +71,7 @@ func newRootCommand(app *app) *cobra.Command {
 	app.makeListing(root)
 	root.AddGroup(&cobra.Group{ID: "tasks", Title: "Task Commands:"})
 	for _, cmd := range []*cobra.Command{
-		newListCommand(app), newListsCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
+		newListCommand(app), newListsCommand(app), newCheckCommand(app), newAddCommand(app), newDoneCommand(app), newReopenCommand(app),
 		newEditCommand(app), newMoveCommand(app), newRemoveCommand(app), newNextCommand(app),
 		newStatusCommand(app), newAnswerCommand(app), newReportCommand(app),
 		newUndoCommand(app), newHistoryCommand(app), newArchiveCommand(app), newSectionCommand(app),

@@ -126,8 +126,19 @@ func addStep(name, notes string, to target) step {
 	return step{fmt.Sprintf("add %q with %q at %v", name, notes, to), -1,
 		func(d *Doc) (Change, error) { return d.Add(Addition{Name: name, Notes: notes, Place: to.place(d)}) },
 		func(m model, c Change) model {
-			return m.insert(model{{mark: " ", text: mdtext.OneLine(name), notes: notes}}, to, c.Tasks[0])
+			return m.insert(model{{mark: " ", text: mdtext.OneLine(name), notes: notes}}.numbered(c), to, c.Tasks[0])
 		}}
+}
+
+// numbered lets a plan put its numbers around the texts of new rows.
+func (m model) numbered(c Change) model {
+	m = slices.Clone(m)
+	for i := range m {
+		if c.Before.convention().number != nil {
+			m[i].text = holding(c.Tasks[i].Text(), m[i].text)
+		}
+	}
+	return m
 }
 
 func outlineStep(to target) step {
@@ -136,7 +147,7 @@ func outlineStep(to target) step {
 		func(d *Doc) (Change, error) {
 			return d.Add(Addition{Outline: "1. Plan\n   why\n   - [x] Part\n2. Ship", Place: to.place(d)})
 		},
-		func(m model, c Change) model { return m.insert(rows, to, c.Tasks[0]) }}
+		func(m model, c Change) model { return m.insert(rows.numbered(c), to, c.Tasks[0]) }}
 }
 
 func reviseStep(i int, r Revision, predict func(model, Task)) step {

@@ -29,6 +29,9 @@ func TestEveryTaskOfASampleIsFoundAndTickedInOneByte(t *testing.T) {
 			if !ok || task.Line() != line || !task.Boxed() || task.Status() != want {
 				t.Fatalf("line %d is not read as a task that is %s", line, want)
 			}
+			if task.lane() == doneLane {
+				continue // the lane keeps it done
+			}
 			change, err := d.SetStatus(find(t, d, task.ID()), flipped)
 			if err != nil {
 				t.Fatal(err)

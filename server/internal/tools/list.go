@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -38,11 +39,11 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 	page := outline{asideApart: true, weight: weight(head)}
 	var cursor, message, near string
 	if snap.Doc.Len() == 0 {
-		message = f.whyNoTasks(snap)
+		message = cmp.Or(snap.Doc.OtherForm(), f.whyNoTasks(snap))
 	} else if cursor, err = f.pager.Page(snap, filter, args.Cursor, page.add); err != nil {
 		return mcp.Result{}, err
 	} else if page.tasks == 0 {
-		message = whyNoMatch(filter, args.Cursor)
+		message = whyNoMatch(snap.Doc, filter, args.Cursor)
 		near = nearMisses(snap.Doc, args)
 	}
 
@@ -73,12 +74,12 @@ func leftOut(page *outline, cursor string) string {
 	return lines(abridged, more)
 }
 
-func whyNoMatch(filter todo.Filter, cursor string) string {
+func whyNoMatch(doc *todo.Doc, filter todo.Filter, cursor string) string {
 	switch {
 	case cursor != "":
 		return "No more tasks."
 	case filter == todo.Filter{}:
-		return `Everything is done. Status "done" lists it.`
+		return cmp.Or(doc.OtherForm(), `Everything is done. Status "done" lists it.`)
 	case filter.Status == "ready":
 		return "No task is ready. List without status to see what is blocked or claimed."
 	case filter.Status == "":
