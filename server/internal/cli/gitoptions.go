@@ -12,11 +12,11 @@ import (
 
 var sides = map[string]merge.Side{"ours": merge.Ours, "theirs": merge.Theirs}
 
-// gitOptions finds how git would treat a conflict. It passes a driver none of this.
-func gitOptions(markerSize int) merge.Options {
+// withGitOptions adds how git would treat a conflict. It passes a driver none of this.
+func withGitOptions(options merge.Options) merge.Options {
 	style, _ := git(".", "config", "merge.conflictStyle") // fails where it is not set
 	favor, _ := git(".", "config", "merge.ticklist.favor")
-	options := merge.Options{MarkerSize: markerSize, ShowBase: strings.HasSuffix(style, "diff3"), Favor: sides[favor]}
+	options.ShowBase, options.Favor = strings.HasSuffix(style, "diff3"), sides[favor]
 	if side, given := favorIn(callingGit()); given {
 		options.Favor = side
 	}

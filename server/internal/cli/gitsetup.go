@@ -83,7 +83,7 @@ func (a *app) setUpGit() (shared.GitSetupOutput, error) {
 // would leave a conflict that has no markers and none of the other side's changes.
 func driverCommand(binary string) string {
 	program := strings.ReplaceAll(setup.QuotePOSIX(filepath.ToSlash(binary)), "%", "%%")
-	return "if test -x " + program + "; then " + program + " merge --marker-size %L %O %A %B; " +
+	return "if test -x " + program + "; then " + program + " merge --marker-size %L --path=%P %O %A %B; " +
 		"else git merge-file --marker-size %L -L ours -L base -L theirs %A %O %B; fi"
 }
 

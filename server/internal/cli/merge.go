@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
 
@@ -18,7 +20,7 @@ import (
 const mergeMemory = 400 << 20
 
 func newMergeCommand(app *app) *cobra.Command {
-	var markerSize int
+	var plain merge.Options
 	cmd := &cobra.Command{
 		Use:   "merge BASE OURS THEIRS",
 		Short: "Merge two versions of a list task by task",
@@ -28,14 +30,14 @@ func newMergeCommand(app *app) *cobra.Command {
 		Example: "  ticklist merge base.md TODO.md theirs.md",
 		Args:    arguments("BASE", "OURS", "THEIRS"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if markerSize < 1 || markerSize > 1000 {
+			if plain.MarkerSize < 1 || plain.MarkerSize > 1000 {
 				return usageErrorf("--marker-size must be from 1 to 1000")
 			}
 			debug.SetMemoryLimit(mergeMemory)
-			plain := merge.Options{MarkerSize: markerSize}
+			plain.Path = filepath.ToSlash(cmp.Or(plain.Path, args[1]))
 			result, err := mergeFiles(args, plain)
 			if result.Conflicts() > 0 {
-				if options := gitOptions(markerSize); options != plain {
+				if options := withGitOptions(plain); options != plain {
 					result, err = mergeFiles(args, options)
 				}
 			}
@@ -52,7 +54,8 @@ func newMergeCommand(app *app) *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().IntVar(&markerSize, "marker-size", 7, "make conflict markers `N` characters long")
+	cmd.Flags().IntVar(&plain.MarkerSize, "marker-size", 7, "make conflict markers `N` characters long")
+	cmd.Flags().StringVar(&plain.Path, "path", "", "read the three as versions of the plan at `PATH`, where OURS is only a copy")
 	return cmd
 }
 

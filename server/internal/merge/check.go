@@ -1,55 +1,67 @@
 package merge
 
-import "ticklist/server/internal/todo"
+import (
+	"hash/maphash"
+	"slices"
+)
 
-// readsBack reports whether data is the list that was intended. Lines that were
-// sound apart can hide or adopt each other once they stand together.
-func (w *writer) readsBack(data []byte) bool {
-	doc, err := todo.Parse(data)
-	if err != nil {
-		return false
-	}
-	result, err := readOutline(doc, base, w.typing)
-	return err == nil && hasShapes(result, w.intended) && (len(w.result.missed) > 0 || !miscounts(result, w.versions))
+// intent is what a result must read back as. Lines that were sound
+// apart can hide or adopt each other once they stand together.
+type intent struct {
+	shapes []shape
+	// copies counts each line of base in the versions, by the hash of its title. It catches a note or a
+	// namesake that both sides moved. Those are not followed, so two copies of one look like two new lines,
+	// and two that meet look like one.
+	copies map[uint64][3]int32
 }
 
-func hasShapes(result *outline, intended map[int]shape) bool {
-	found := 0
-	for n := result.root; n != nil; n = n.next {
-		if n.shape() != item || n.isBlank() {
-			continue
-		}
-		read := shape{-1, n.box != "", n.isTask()}
-		if n.parent.kind == item {
-			read.parent = int(n.parent.offset)
-		}
-		if want, ok := intended[int(n.offset)]; !ok || read != want {
-			return false
-		}
-		found++
-	}
-	return found == len(intended)
+// shape is a line in a list.
+type shape struct {
+	offset int32
+	parent int32 // offset of the item that holds it, or -1
+	boxed  bool
+	task   bool
 }
 
-// miscounts catches a note or a namesake that both sides moved. Those are not followed,
-// so two copies of one look like two new lines, and two that meet look like one.
-func miscounts(result *outline, versions [3]*outline) bool {
-	const merged = theirs + 1
-	copies := map[string][merged + 1]int{}
-	for s, version := range append(versions[:], result) {
+var titleSeed = maphash.MakeSeed()
+
+func copiesIn(versions [3]*outline) map[uint64][3]int32 {
+	copies := map[uint64][3]int32{}
+	for _, version := range versions {
 		for n := version.root; n != nil; n = n.next {
 			title := n.title()
-			if counts, inBase := copies[title]; title != "" && (inBase || side(s) == base) {
-				counts[s]++
-				copies[title] = counts
+			key := maphash.String(titleSeed, title)
+			if counts, inBase := copies[key]; title != "" && (inBase || n.side == base) {
+				counts[n.side]++
+				copies[key] = counts
 			}
 		}
 	}
-	for _, c := range copies {
-		sum := c[ours] + c[theirs] - c[base]
-		if c[merged] > max(c[ours], c[theirs], sum) || c[merged] < min(c[ours], c[theirs], sum) {
-			return true
+	return copies
+}
+
+func (want intent) metBy(data []byte, options Options) bool {
+	doc, err := options.parse(data)
+	if err != nil || doc.Conflict() != 0 {
+		return false
+	}
+	var shapes []shape
+	found := map[uint64]int32{}
+	for n := readOutline(doc, base, options.typing).root; n != nil; n = n.next {
+		found[maphash.String(titleSeed, n.title())]++
+		if n.shape() == item && !n.isBlank() {
+			read := shape{n.offset, -1, n.box != "", n.isTask()}
+			if n.parent.kind == item {
+				read.parent = n.parent.offset
+			}
+			shapes = append(shapes, read)
 		}
 	}
-	return false
+	for key, c := range want.copies {
+		sum := c[ours] + c[theirs] - c[base]
+		if found[key] > max(c[ours], c[theirs], sum) || found[key] < min(c[ours], c[theirs], sum) {
+			return false
+		}
+	}
+	return slices.Equal(shapes, want.shapes)
 }

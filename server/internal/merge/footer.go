@@ -28,7 +28,7 @@ func mergeAboveFooter(whole [3]*todo.Doc, options Options) (Result, bool) {
 			return Result{}, false // something was added below it
 		}
 	}
-	docs, err := parseAll(bodies)
+	docs, err := options.parseAll(bodies)
 	if err != nil {
 		return Result{}, false
 	}

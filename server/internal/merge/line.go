@@ -18,7 +18,7 @@ func (e *entry) wording() (box, text string, boxOK, textOK bool) {
 		// Both added it, so each field, and a strike-through, is a change of the side that has it.
 		ourWords, _ := fields.Cut(our.text)
 		theirWords, _ := fields.Cut(their.text)
-		if was = (&node{text: ourWords}); len(theirWords) < len(ourWords) {
+		if was = (&node{form: new(form), text: ourWords}); len(theirWords) < len(ourWords) {
 			was.text = theirWords
 		}
 	}
@@ -39,16 +39,15 @@ const (
 	dropped
 )
 
+var stages = map[todo.Status]stage{
+	todo.Open: open, todo.Doing: doing, todo.Waiting: waiting, todo.Done: done, todo.Dropped: dropped, todo.Other: unknown,
+}
+
 func (n *node) stage() stage {
-	switch {
-	case !n.isTask():
+	if !n.isTask() {
 		return open
-	case n.box != "" && strings.HasPrefix(n.text, "~~"):
-		return dropped
-	case n.task().Mark() == "?":
-		return waiting
 	}
-	return map[todo.Status]stage{todo.Open: open, todo.Doing: doing, todo.Done: done, todo.Other: unknown}[n.task().Status()]
+	return stages[n.task().ExactStatus()]
 }
 
 // mergeBox lets the side that got further win where both moved a task on.

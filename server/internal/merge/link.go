@@ -8,23 +8,37 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"ticklist/server/internal/match"
+	"ticklist/server/internal/todo"
 )
 
-// linkToBase gives each line of a side the entry of its line in base. Package
-// match says which task or heading is which; other lines follow a diff.
-func linkToBase(was, now *outline) {
-	link(was.root, now.root)
-	link(was.last, now.last)
-	pairs := match.Tasks(was.doc, now.doc)
-	for task := range now.doc.Tasks() {
+// origins has the index in base, and that in a side, of each task and heading that is in both.
+// It is far smaller than what match needs to find them.
+type origins struct{ tasks, headings [][2]int }
+
+func originsOf(was, now *todo.Doc) (o origins) {
+	pairs := match.Tasks(was, now)
+	for task := range now.Tasks() {
 		if old, ok := pairs.Before(task); ok {
-			link(was.tasks[old.Index()], now.tasks[task.Index()])
+			o.tasks = append(o.tasks, [2]int{old.Index(), task.Index()})
 		}
 	}
-	for _, section := range now.doc.Sections() {
+	for _, section := range now.Sections() {
 		if old, ok := pairs.SectionBefore(section); ok {
-			link(was.headings[old.Index()], now.headings[section.Index()])
+			o.headings = append(o.headings, [2]int{old.Index(), section.Index()})
 		}
+	}
+	return o
+}
+
+// linkToBase gives each line of a side the entry of its line in base. What is no task or heading follows a diff.
+func linkToBase(was, now *outline, known origins) {
+	link(was.root, now.root)
+	link(was.last, now.last)
+	for _, pair := range known.tasks {
+		link(was.tasks[pair[0]], now.tasks[pair[1]])
+	}
+	for _, pair := range known.headings {
+		link(was.headings[pair[0]], now.headings[pair[1]])
 	}
 	unlinkedItem := func(n *node) bool { return n.kind == item && (n.entry[base] == nil || n.entry[now.root.side] == nil) }
 	for n := now.root; n != nil; n = n.next {

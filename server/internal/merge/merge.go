@@ -1,5 +1,5 @@
 // Package merge merges two versions of a list task by task. It works on bytes
-// alone and must never know files, git or who made a change.
+// alone and must never know the disk, git or who made a change.
 //
 // Each version becomes a tree of lines (outline.go). Lines that are the same
 // heading, task or prose in several versions share an entry (link.go). The
@@ -10,6 +10,7 @@ package merge
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"ticklist/server/internal/todo"
 )
@@ -23,11 +24,12 @@ type Result struct {
 	Data           []byte
 	TaskConflicts  int
 	ProseConflicts int
-	missed         []Miss // where a side was favoured
+	missed         []Miss // of the side that was not being typed
 }
 
-// Options say what becomes of a conflict.
+// Options say how a list is read, and what becomes of a conflict.
 type Options struct {
+	Path       string // with slashes; it says which kind of plan the list is
 	MarkerSize int
 	ShowBase   bool // as git's diff3 style does
 	Favor      Side // settles each conflict for Ours or Theirs, with no markers
@@ -68,7 +70,7 @@ func Lists(baseData, ourData, theirData []byte, options Options) (Result, error)
 	case bytes.Equal(baseData, theirData), bytes.Equal(ourData, theirData):
 		return Result{Data: ourData}, nil
 	}
-	whole, err := parseAll([3][]byte{baseData, ourData, theirData})
+	whole, err := options.parseAll([3][]byte{baseData, ourData, theirData})
 	if err != nil {
 		return Result{}, err
 	}
@@ -78,42 +80,54 @@ func Lists(baseData, ourData, theirData []byte, options Options) (Result, error)
 	return mergeLines(whole, options)
 }
 
-func parseAll(texts [3][]byte) (docs [3]*todo.Doc, err error) {
+func (o Options) parse(text []byte) (*todo.Doc, error) { return todo.Setting{Path: o.Path}.Parse(text) }
+
+func (o Options) parseAll(texts [3][]byte) (docs [3]*todo.Doc, err error) {
 	for s, text := range texts {
-		if docs[s], err = todo.Parse(text); err != nil {
+		if docs[s], err = o.parse(text); err != nil {
 			return docs, err
 		}
 	}
 	return docs, nil
 }
 
+// mergeLines works in three steps that each need much memory, so that no two need it at once.
 func mergeLines(docs [3]*todo.Doc, options Options) (Result, error) {
-	var versions [3]*outline
-	for s, doc := range docs {
-		var err error
-		if versions[s], err = readOutline(doc, side(s), options.typing); err != nil {
-			return Result{}, err
-		}
-	}
-	linkToBase(versions[base], versions[ours])
-	linkToBase(versions[base], versions[theirs])
-	joinAdditions(versions)
-	if hingesOnNamesakes(versions) {
+	if slices.ContainsFunc(docs[:], func(doc *todo.Doc) bool { return doc.Conflict() != 0 }) {
 		return Result{}, ErrTangled
 	}
-	keepOpenWorkInSight(versions)
-
-	p := planner{planned: map[*entry]bool{}, Options: options}
-	root := p.merge(versions[base].root.entry)
-	if p.tangled || p.missesAny(versions) {
-		return Result{}, ErrTangled
-	}
-	w := newWriter(versions, options)
-	result := w.write(root)
-	if result.Conflicts() == 0 && !w.readsBack(result.Data) {
+	known := [3]origins{ours: originsOf(docs[base], docs[ours]), theirs: originsOf(docs[base], docs[theirs])}
+	result, want, ok := mergeOutlines(docs, known, options)
+	if !ok || result.Conflicts() == 0 && !want.metBy(result.Data, options) {
 		return Result{}, ErrTangled
 	}
 	return result, nil
+}
+
+func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (_ Result, _ intent, ok bool) {
+	var versions [3]*outline
+	for s, doc := range docs {
+		if versions[s] = readOutline(doc, side(s), options.typing); side(s) != base {
+			linkToBase(versions[base], versions[s], known[s])
+		}
+	}
+	joinAdditions(versions)
+	if hingesOnNamesakes(versions) {
+		return Result{}, intent{}, false
+	}
+	keepOpenWorkInSight(versions)
+
+	p := planner{Options: options}
+	root := p.merge(versions[base].root.entry)
+	if p.tangled || missesAny(versions) {
+		return Result{}, intent{}, false
+	}
+	w := newWriter(versions, options)
+	result, want := w.write(root, versions), intent{shapes: w.intended}
+	if !w.disputed {
+		want.copies = copiesIn(versions)
+	}
+	return result, want, true
 }
 
 // pick is the three-way merge of one value. Where both sides changed it

@@ -24,12 +24,9 @@ const (
 // node is one line of one version. Its bytes are gap, indent, marker, box, text
 // and eol, in that order.
 type node struct {
-	gap    string // blank lines above it
-	indent string // spaces, tabs and quote marks
+	*form
 	marker string // "- ", "12. "
-	box    string // "[x] "
 	text   string
-	eol    string
 
 	offset    int32 // of the line in the file
 	end       int32 // of an item's last line
@@ -47,6 +44,15 @@ type node struct {
 	side     side
 	stays    bool // has the parent and the place that it has in base
 	heldBack bool // its move is not carried over
+	planned  bool // its entry has a place in the result
+}
+
+// form is the parts of a line that most lines have in common. They share it once they are read.
+type form struct {
+	gap    string // blank lines above it
+	indent string // spaces, tabs and quote marks
+	box    string // "[x] "
+	eol    string
 }
 
 func (n *node) isTask() bool    { return n.doc != nil }
@@ -80,13 +86,10 @@ type outline struct {
 	openEnd         bool   // no final newline
 }
 
-func readOutline(doc *todo.Doc, s side, typing bool) (*outline, error) {
-	if doc.Conflict() != 0 {
-		return nil, ErrTangled
-	}
+func readOutline(doc *todo.Doc, s side, typing bool) *outline {
 	// A Doc never changes, and a copy of three large ones would count.
-	r := reader{src: unsafe.String(unsafe.SliceData(doc.Source()), len(doc.Source())), side: s, typing: typing}
-	return r.read(doc), nil
+	r := reader{src: unsafe.String(unsafe.SliceData(doc.Source()), len(doc.Source())), side: s, typing: typing, forms: map[form]*form{}}
+	return r.read(doc)
 }
 
 type reader struct {
@@ -98,6 +101,7 @@ type reader struct {
 	open   *node  // the innermost heading or item that may hold the next line
 	fence  string // that closes the block of code in above
 	block  strings.Builder
+	forms  map[form]*form
 }
 
 func (r *reader) read(doc *todo.Doc) *outline {
@@ -109,11 +113,14 @@ func (r *reader) read(doc *todo.Doc) *outline {
 	r.above, r.open = o.root, o.root
 	offset, gapStart, number := len(o.bom), len(o.bom), 0
 	o.openEnd = len(r.src) > offset && !strings.HasSuffix(r.src, "\n")
+	var missingEOL string
 	if o.openEnd {
-		r.src += lastEOL(r.src)
+		missingEOL = lastEOL(r.src)
 	}
 	for line := range strings.Lines(r.src[offset:]) {
-		number++
+		if number++; offset+len(line) == len(r.src) {
+			line += missingEOL
+		}
 		startsNote := r.typing && gapStart == offset && r.open.kind == item && len(strings.TrimRight(line, "\r\n")) > len(r.open.indent)
 		if !isBlank(line) || startsNote {
 			r.addLine(line, number, offset, r.src[gapStart:offset])
@@ -122,14 +129,16 @@ func (r *reader) read(doc *todo.Doc) *outline {
 		offset += len(line)
 	}
 	r.endBlock()
-	o.last.gap, o.last.prev, r.above.next = r.src[gapStart:], r.above, o.last
+	if o.last.prev, r.above.next = r.above, o.last; gapStart < len(r.src) {
+		o.last.gap = r.src[gapStart:] + missingEOL
+	}
 	o.tasks = append(o.tasks, make([]*node, doc.Len()-len(o.tasks))...)
 	o.headings = append(o.headings, make([]*node, len(doc.Sections())-len(o.headings))...)
 	return o
 }
 
 func (r *reader) newNode() *node {
-	n := &node{side: r.side, entry: new(entry)}
+	n := &node{form: new(form), side: r.side, entry: new(entry)}
 	n.entry[r.side] = n
 	return n
 }
@@ -244,6 +253,11 @@ func (r *reader) keepBlankLines(n *node) {
 }
 
 func (r *reader) attach(n *node) {
+	if shared, known := r.forms[*r.above.form]; known {
+		r.above.form = shared
+	} else {
+		r.forms[*r.above.form] = r.above.form
+	}
 	n.parent, n.index, n.prev = r.open, int32(len(r.open.kids)), r.above
 	r.open.kids = append(r.open.kids, n)
 	r.above.next, r.above = n, n

@@ -16,7 +16,6 @@ type piece struct {
 
 // planner decides what the result holds.
 type planner struct {
-	planned map[*entry]bool
 	tangled bool
 	Options
 }
@@ -48,7 +47,7 @@ func (p *planner) plan(e *entry, s side) *piece {
 }
 
 func (p *planner) merge(e *entry) *piece {
-	p.planned[e] = true
+	e.some().planned = true
 	var content, sections []*piece
 	add := func(kid *piece, k kind) {
 		switch {
@@ -134,7 +133,7 @@ func asItWas(n *node) *piece {
 }
 
 func (p *planner) verbatim(n *node) *piece {
-	p.planned[n.entry] = true
+	n.entry.some().planned = true
 	whole := &piece{entry: n.entry, own: n}
 	for _, kid := range n.kids {
 		twin := kid.entry[n.side.other()]
@@ -149,11 +148,11 @@ func (p *planner) verbatim(n *node) *piece {
 }
 
 // missesAny reports whether a line that nobody removed found no place.
-func (p *planner) missesAny(versions [3]*outline) bool {
+func missesAny(versions [3]*outline) bool {
 	for _, s := range []side{ours, theirs} {
 		for n := versions[s].root; n != nil; n = n.next {
 			alive := n.entry[base] == nil || n.entry[s.other()] != nil
-			if alive && n.kind != prose && n.kind != edge && !p.planned[n.entry] {
+			if alive && n.kind != prose && n.kind != edge && !n.entry.some().planned {
 				return true
 			}
 		}

@@ -10,41 +10,38 @@ import (
 
 // writer turns pieces into bytes.
 type writer struct {
-	out      bytes.Buffer
-	result   Result
-	versions [3]*outline
+	out    bytes.Buffer
+	result Result
 	Options
 	eol       string // for markers and new blank lines
 	converted bool   // one side changed every line end to eol
 	last      *entry
-	gapDone   bool          // the next line's gap stands above a conflict marker
-	intended  map[int]shape // by offset, for each line in a list
-}
-
-// shape is what a line in a list must read back as.
-type shape struct {
-	parent int // offset of the item that holds it, or -1
-	boxed  bool
-	task   bool
+	gapDone   bool // the next line's gap stands above a conflict marker
+	intended  []shape
+	disputed  bool // there was a conflict, whether marked or settled
 }
 
 // holder is a written line, as its kids need to know it.
 type holder struct {
 	lead
-	offset int // -1 for all but items
+	offset int32 // -1 for all but items
 	boxed  bool
 }
 
 func newWriter(versions [3]*outline, options Options) *writer {
 	eol := prefer(versions[base].eol, versions[ours].eol, versions[theirs].eol)
-	return &writer{
-		versions: versions, Options: options, intended: map[int]shape{},
-		eol: cmp.Or(eol, "\n"), converted: eol != "" && eol != versions[base].eol,
+	w := &writer{Options: options, eol: cmp.Or(eol, "\n"), converted: eol != "" && eol != versions[base].eol}
+	// Room for a conflict in each line is less than a buffer needs while it doubles.
+	size := len(versions[ours].doc.Source()) + len(versions[theirs].doc.Source())
+	if options.ShowBase {
+		size += len(versions[base].doc.Source())
 	}
+	w.out.Grow(size + size/6)
+	return w
 }
 
-func (w *writer) write(root *piece) Result {
-	was, our, their := w.versions[base], w.versions[ours], w.versions[theirs]
+func (w *writer) write(root *piece, versions [3]*outline) Result {
+	was, our, their := versions[base], versions[ours], versions[theirs]
 	w.out.WriteString(prefer(was.bom, our.bom, their.bom))
 	w.last = root.entry
 	w.pieces(root.kids, holder{lead: lead{entry: root.entry}, offset: -1})
@@ -73,7 +70,7 @@ func (w *writer) pieces(pieces []*piece, parent holder) {
 func (w *writer) line(p *piece, parent holder, above lead) holder {
 	e, n := p.entry, p.own
 	w.gap(e)
-	line := holder{offset: w.out.Len()}
+	line := holder{offset: int32(w.out.Len())}
 	var box string
 	var isTask bool
 	if n != nil {
@@ -84,7 +81,7 @@ func (w *writer) line(p *piece, parent holder, above lead) holder {
 		box = w.mergedText(e, line.lead, parent)
 	}
 	if n.shape() == item && !n.isBlank() {
-		w.intended[line.offset] = shape{parent.offset, box != "", isTask || box != ""}
+		w.intended = append(w.intended, shape{line.offset, parent.offset, box != "", isTask || box != ""})
 	}
 	if line.boxed = parent.boxed || box != ""; n.kind != item {
 		line.offset = -1
@@ -141,12 +138,14 @@ func (w *writer) conflict(p *piece, parent holder) {
 // settle writes each side of a conflict between git's markers, or else the favoured one.
 func (w *writer) settle(k kind, write func(*writer, side)) {
 	aside := func(s side) string {
-		other := &writer{Options: w.Options, eol: w.eol, converted: w.converted, intended: map[int]shape{}}
+		other := &writer{Options: w.Options, eol: w.eol, converted: w.converted}
 		write(other, s)
 		return other.out.String()
 	}
+	if w.disputed = true; w.typing {
+		w.result.missed = append(w.result.missed, Miss{aside(base), aside(theirs)})
+	}
 	if w.Favor != Neither {
-		w.result.missed = append(w.result.missed, Miss{aside(base), aside(w.Favor.other())})
 		write(w, w.Favor)
 		return
 	}
