@@ -95,9 +95,9 @@ func readField(text string, at int) Field {
 		f.Kind = Anchor
 	case (first == '[' || first == '(') && strings.Contains(word, "::"):
 		key, _, _ := strings.Cut(word[1:], "::")
-		if end := strings.IndexAny(text[at:], "])"); end > 0 && WordEnd(text, at+end) == at+end+1 && slices.Contains(dataviewKeys, key) {
+		kind := kindWhere(func(d *definition) bool { return key != "" && d.dataview == key })
+		if end := strings.IndexAny(text[at:], "])"); kind != Word && end > 0 && WordEnd(text, at+end) == at+end+1 {
 			f.Kind, f.End = Dataview, at+end+1
-			kind := kindWhere(func(d *definition) bool { return d.dataview == key })
 			return f.withValue(kind, strings.TrimSpace(text[at+len("["+key+"::"):at+end]))
 		}
 	case first >= utf8.RuneSelf:
@@ -142,10 +142,11 @@ func readSign(text string, f Field) Field {
 		whole.End = WordEnd(text, value)
 		rest = text[value:whole.End]
 	}
-	for kind == Recurrence {
+	// A rule is several words, and so are labels with a space after each comma.
+	for kind == Recurrence || kind == Needs && strings.HasSuffix(rest, ",") {
 		next := skipSpace(text, whole.End)
 		word := text[next:WordEnd(text, next)]
-		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return mdtext.IsOrnament(r) && r != ',' }) {
+		if !IsName(word, ",") {
 			break
 		}
 		rest, whole.End = rest+" "+word, next+len(word)
@@ -228,7 +229,7 @@ func Of(text string) Meta {
 		case Label:
 			meta.Labels = append(meta.Labels, f.Value)
 		case Needs:
-			meta.Needs = append(meta.Needs, strings.FieldsFunc(f.Value, func(r rune) bool { return r == ',' })...)
+			meta.Needs = append(meta.Needs, strings.FieldsFunc(f.Value, func(r rune) bool { return r == ',' || r == ' ' })...)
 		default:
 		}
 	}

@@ -5,6 +5,8 @@ package fields
 import (
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 )
 
 // Kind is what a field says. Word is any part of a text that is no field.
@@ -27,7 +29,7 @@ const (
 	DoneDate
 	Recurrence
 	OnCompletion
-	Dataview // "[created:: 2027-01-15]", with a key that no other kind has
+	Dataview // "[due:: soon]", whose value does not suit its key
 )
 
 // A definition says how one kind of field is spelled, and what it is to its task.
@@ -55,29 +57,26 @@ var table = [...]definition{
 	Tag:       {prefix: "#"},
 	Due:       {prefix: "due:", dataview: "due", emoji: "📅📆🗓", valid: isDate},
 	Priority:  {prefix: "priority:", dataview: "priority", valid: isLabel},
-	Scheduled: {emoji: "⏳", valid: isDate},
+	Scheduled: {emoji: "⏳⌛", dataview: "scheduled", valid: isDate},
 	Start:     {emoji: "🛫", dataview: "start", valid: isDate},
-	Created:   {emoji: "➕", valid: isDate},
-	Cancelled: {emoji: "❌", valid: isDate},
+	Created:   {emoji: "➕", dataview: "created", valid: isDate},
+	Cancelled: {emoji: "❌", dataview: "cancelled", valid: isDate},
 	Anchor:    {prefix: "^", last: anchorLast},
 	Owner:     {prefix: "@", bookkeeping: true, last: ownerLast},
-	Label:     {prefix: "id:", emoji: "🆔", valid: isLabel, bookkeeping: true},
-	Needs:     {prefix: "needs:", emoji: "⛔", valid: isLabels, bookkeeping: true},
-	DoneDate:  {emoji: "✅", valid: isDate, bookkeeping: true},
+	Label:     {prefix: "id:", emoji: "🆔", dataview: "id", valid: isLabel, bookkeeping: true},
+	Needs:     {prefix: "needs:", emoji: "⛔", dataview: "dependsOn", valid: isLabels, bookkeeping: true},
+	DoneDate:  {emoji: "✅", dataview: "completion", valid: isDate, bookkeeping: true},
 
-	Recurrence:   {emoji: "🔁", valid: isRule, wordsToID: true},
-	OnCompletion: {emoji: "🏁", valid: isAction, wordsToID: true},
+	Recurrence:   {emoji: "🔁", dataview: "repeat", valid: isRule, wordsToID: true},
+	OnCompletion: {emoji: "🏁", dataview: "onCompletion", valid: isAction, wordsToID: true},
 	Dataview:     {wordsToID: true},
 }
 
 // priorities are Obsidian Tasks' signs that stand without a value.
 var priorities = map[rune]string{'🔺': "highest", '⏫': "high", '🔼': "medium", '🔽': "low", '⏬': "lowest"}
 
-// dataviewKeys are those that Obsidian Tasks reads in its other spelling.
-var dataviewKeys = []string{"due", "start", "scheduled", "created", "completion", "cancelled", "priority", "repeat", "onCompletion", "id", "dependsOn"}
-
 func isLabel(value string) bool  { return IsName(value, ".") }
-func isLabels(value string) bool { return IsName(value, ".,") }
+func isLabels(value string) bool { return IsName(value, "., ") }
 
 func isRule(value string) bool   { return strings.HasPrefix(strings.ToLower(value), "every ") }
 func isAction(value string) bool { return value == "keep" || value == "delete" }
@@ -127,18 +126,38 @@ func (f Field) style(text string) Style {
 	return Plain
 }
 
-// Spell writes a field. A value that the style has no spelling for gets the other's.
+// Spell writes a date, priority, label or dependency. A value that Obsidian Tasks cannot read is written plainly,
+// since it would hide every field before it.
 func (s Style) Spell(kind Kind, value string) string {
-	if key := table[kind].dataview; s == Bracketed && key != "" {
-		return "[" + key + ":: " + value + "]"
+	sign, readable := signFor(kind, value)
+	switch {
+	case s == Plain || !readable:
+		return table[kind].prefix + value
+	case s == Bracketed && kind == Priority:
+		value = priorities[sign]
+	case kind == Priority:
+		return string(sign)
 	}
-	for sign, priority := range priorities {
-		if s == Obsidian && kind == Priority && priority == value {
-			return string(sign)
+	if s == Bracketed {
+		return "[" + table[kind].dataview + ":: " + value + "]"
+	}
+	return string(sign) + " " + value
+}
+
+// signFor gives Obsidian Tasks' sign for a field, and whether it takes the value.
+func signFor(kind Kind, value string) (sign rune, readable bool) {
+	if kind == Priority {
+		for sign, priority := range priorities {
+			if strings.EqualFold(priority, value) {
+				return sign, true
+			}
 		}
+		return 0, false
 	}
-	if signs := []rune(table[kind].emoji); len(signs) > 0 && (s == Obsidian || table[kind].prefix == "") {
-		return string(signs[0]) + " " + value
+	sign = []rune(table[kind].emoji)[0]
+	if kind == Due {
+		_, err := time.Parse(time.DateOnly, value)
+		return sign, err == nil
 	}
-	return table[kind].prefix + value
+	return sign, !strings.ContainsFunc(value, func(r rune) bool { return r == '.' || r > unicode.MaxASCII })
 }

@@ -13,8 +13,13 @@ func Title(text string) string { return Without(text, Field.IsBookkeeping) }
 
 // ForID is the part of a text that its task's id is derived from.
 func ForID(text string, found []Field) string {
-	for i, f := range found {
-		if table[f.Kind].wordsToID || f.style(text) == Bracketed {
+	for i, f := range slices.Backward(found) {
+		// In "⛔ a, 2b" the first label was always a field, and the rest words.
+		_, rest, spaced := strings.Cut(text[f.Start:f.End], ", ")
+		if next, _ := utf8.DecodeRuneInString(rest); spaced && f.Kind == Needs && f.style(text) == Obsidian && !unicode.IsLetter(next) {
+			found[i].End -= len(" " + rest)
+			found = slices.Insert(found, i+1, Field{Start: f.End - len(rest), End: f.End})
+		} else if f.isWordsToID(text) {
 			found[i].Kind = Word
 		}
 	}
@@ -22,6 +27,12 @@ func ForID(text string, found []Field) string {
 		return text
 	}
 	return without(text, found, Field.IsBookkeeping)
+}
+
+// isWordsToID also holds for the spellings that were words when ids were first given out.
+func (f Field) isWordsToID(text string) bool {
+	return table[f.Kind].wordsToID || f.style(text) == Bracketed || strings.HasPrefix(text[f.Start:], "⌛") ||
+		f.Kind == Needs && strings.Contains(f.Value, " ")
 }
 
 // Words is a text without any field.
@@ -51,6 +62,9 @@ func With(text string, kind Kind, spelled string) string {
 	}
 	for _, f := range slices.Backward(Read(text, nil)) {
 		if f.Kind == kind {
+			if lastness(spelled, Read(spelled, nil)[0]) < lastness(text, f) {
+				return Add(With(text, kind, ""), spelled)
+			}
 			// Of several names the last is the owner, and the others are the author's.
 			return Without(text[:f.Start]+spelled+text[f.End:], func(other Field) bool {
 				return other.Kind == kind && other.Start < f.Start && kind != Owner

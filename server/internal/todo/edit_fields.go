@@ -43,29 +43,6 @@ func (r Revision) withFields(t Task, text string) (string, error) {
 	return text, nil
 }
 
-// fieldStyle is how a new field of a kind is spelled in a text: like the text's own, or else like the list's first.
-// Fields of that kind count before others, and so a list that Obsidian Tasks reads stays readable by it.
-func (d *Doc) fieldStyle(text string, kinds ...fields.Kind) (style fields.Style, seen bool) {
-	for _, kinds := range [][]fields.Kind{kinds, nil} {
-		if style, seen = fields.StyleOf(text, kinds...); seen {
-			return style, true
-		}
-	}
-	var other fields.Style
-	for t := range d.Tasks() {
-		if !fields.MayHoldBookkeeping(t.text()) {
-			continue
-		}
-		if style, ok := fields.StyleOf(t.text(), kinds...); ok {
-			return style, true
-		}
-		if !seen {
-			other, seen = fields.StyleOf(t.text())
-		}
-	}
-	return other, seen
-}
-
 // withTags adds each tag that a text lacks, and takes off those that are given with a leading "-".
 func withTags(text string, tags []string) (string, error) {
 	for _, word := range strings.FieldsFunc(strings.Join(tags, ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {

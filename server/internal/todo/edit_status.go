@@ -31,9 +31,7 @@ func (w *draft) setStatus(t Task, status Status) error {
 	case t.text() == "" && status == Dropped:
 		return Refuse("A task with no text cannot be struck through. Remove it instead.")
 	}
-	if repeats := fields.Of(t.text()).Repeats; repeats != "" && markFor(status) == markFor(Done) {
-		w.remarks = append(w.remarks, fmt.Sprintf("This task repeats %s, and only Obsidian writes the next one. Add it, or the series ends here.", mdtext.Excerpt(repeats)))
-	}
+	w.remarks = append(w.remarks, t.seriesEndedBy(status)...)
 	if err := w.mark(t, status); err != nil {
 		return err
 	}
@@ -42,6 +40,21 @@ func (w *draft) setStatus(t Task, status Status) error {
 		text = struck(text)
 	}
 	return w.reword(map[int]string{t.index: text})
+}
+
+// seriesEndedBy tells of each recurring task that a status closes. Dropping a task closes its subtasks too.
+func (t Task) seriesEndedBy(status Status) (remarks []string) {
+	for inner := range t.subtree() {
+		closes := status == Dropped || status == Done && inner == t
+		if !closes {
+			break
+		}
+		if repeats := fields.Of(inner.text()).Repeats; repeats != "" && notDone(inner) {
+			remarks = append(remarks, fmt.Sprintf("%q repeats %s, and only Obsidian writes the next one. Add it, or the series ends here.",
+				mdtext.Excerpt(fields.Words(inner.text())), mdtext.Excerpt(repeats)))
+		}
+	}
+	return remarks
 }
 
 func (w *draft) mark(t Task, status Status) error {

@@ -46,7 +46,7 @@ func (d *Doc) MoveTo(target *Doc, tasks []Task, r Revision) (left, arrived Chang
 // of fields, and without the dependencies that work done here has met.
 func (d *Doc) readyFor(target *Doc, roots []Task) ([]Task, error) {
 	w, travels := d.draft(), holdsAny(roots)
-	boxes, texts := some(target.Tasks(), Task.Boxed), map[int]string{}
+	boxes, speller, texts := some(target.Tasks(), Task.Boxed), target.speller(""), map[int]string{}
 	for _, root := range roots {
 		if !root.Boxed() && (boxes || root.UnderDone()) {
 			if err := w.box(w.doc.Task(root.index), root.ExactStatus()); err != nil {
@@ -54,7 +54,7 @@ func (d *Doc) readyFor(target *Doc, roots []Task) ([]Task, error) {
 			}
 		}
 		for t := range w.doc.Task(root.index).subtree() {
-			texts[t.index] = target.respelled(withoutNeeds(t.text(), func(label string) bool { return d.isMetBy(label, func(t Task) bool { return !travels(t) }) }))
+			texts[t.index] = speller.moved(withoutNeeds(t.text(), func(label string) bool { return d.isMetBy(label, func(t Task) bool { return !travels(t) }) }))
 		}
 	}
 	err := w.reword(texts)
@@ -63,18 +63,6 @@ func (d *Doc) readyFor(target *Doc, roots []Task) ([]Task, error) {
 		ready[i] = w.doc.Task(root.index)
 	}
 	return ready, err
-}
-
-// respelled writes a text's date and priority as this list does, where it shows how.
-func (d *Doc) respelled(text string) string {
-	for _, kind := range []fields.Kind{fields.Priority, fields.Due} {
-		if own, has := fields.StyleOf(text, kind); has {
-			if style, seen := d.fieldStyle("", kind); seen && style != own {
-				text = fields.Add(fields.With(text, kind, ""), style.Spell(kind, fields.Value(text, kind)))
-			}
-		}
-	}
-	return text
 }
 
 // receive writes tasks of another list in this one's style, and gives their indexes.

@@ -23,7 +23,9 @@ func (t Task) formerKeys() []uint32 {
 	keys := []uint32{t.item().key}
 	for _, text := range slices.Compact([]string{t.text(), unstruck(t.text())}) {
 		var buffer [fields.Usual]fields.Field
-		added := slices.DeleteFunc(fields.Read(text, buffer[:0]), func(f fields.Field) bool { return f.Kind == fields.Word || f.IsBookkeeping() })
+		// Bookkeeping is part of an id where it stands before a field that ids take for words, or is one.
+		counts := fields.ForID(text, fields.Read(text, buffer[:0])) != fields.Title(text)
+		added := slices.DeleteFunc(fields.Read(text, buffer[:0]), func(f fields.Field) bool { return f.Kind == fields.Word || f.IsBookkeeping() && !counts })
 		added = added[max(len(added)-mostFields, 0):]
 		if len(added) == 0 && text == t.text() {
 			continue
