@@ -63,6 +63,7 @@ func TestWhatIsHandedOutAndInWhichOrder(t *testing.T) {
 		{"a start date", "TODO.md", "- [ ] x 🛫 2027-01-16\n- [ ] a\n", "a"},
 		{"spec-kit", specKitPath, "## Format\n- x\n## Phase 1\n**Criteria:**\n- [ ] x\n- [ ] T001 a\n  - [ ] b\n- [ ] T002 c (optional)\n- [ ] **T003** d\n## Checklist\n- [ ] x\n- T001 x\n", "b a d c"},
 		{"superpowers", "docs/plans/shop.md", steps + "## Before the review\n- [ ] x\n", "Test Build Charge"},
+		{"tasks that follow the files", "docs/plans/shop.md", "## File Structure\n- [ ] x\n" + steps, "Test Build Charge"},
 		{"BMAD", "docs/stories/1.1.md", "## Story\n- [ ] x\n## Tasks / Subtasks\n- [ ] Task 1: b\n  - [ ] a\n### Review follow-ups\n- [ ] c\n## QA\n- [ ] x\n", "a b c"},
 		{"Kiro, flat", kiroPath, "- [ ] 1. c\n- [ ] 1.1 a\n- [ ]* 1.2 f\n- [ ] 1.3 b\n- [ ] 10. e\n- [ ] 10.1 d\n", "a b c d e f"},
 		{"Kiro, optional under a tick", kiroPath, "- [x] 1. x\n  - [ ]\\* 1.1 b\n  - [ ] 1.2 x\n- [ ] 2. a\n", "a b"},

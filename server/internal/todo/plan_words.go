@@ -59,6 +59,9 @@ func roleOf(title string) role {
 	if marked(title, "deferred") || marked(title, "out of scope") {
 		return unplanned
 	}
+	if namesTask(title) {
+		return work
+	}
 	// "Phase 2: Validate search criteria" is work, whatever it ends in.
 	const mostWords = 4
 	found := noRole
