@@ -96,7 +96,7 @@ func printStatus(out *printer, status shared.StatusOutput) {
 	if status.Branch != "" {
 		name += " on " + status.Branch
 	}
-	out.line(span{bold, name}, span{plain, fmt.Sprintf(": %d of %d done", status.Done, status.Total)})
+	out.line(span{bold, name}, span{plain, ": " + view.Progress{Done: status.Done, Open: status.Total - status.Done}.InWords()})
 	shown := rowsThatFit(status, out.height())
 	group := func(title string, rows []shared.StatusTask, total int, print func(shared.StatusTask)) {
 		if total == 0 {

@@ -89,11 +89,8 @@ func (s *Service) summarize(list workspace.List) ListSummary {
 
 // Standing is as in "3 of 7 done".
 func (l ListSummary) Standing() string {
-	switch {
-	case l.Err != nil:
+	if l.Err != nil {
 		return "cannot be read"
-	case l.Progress.Total() == 0:
-		return "no tasks to tick"
 	}
 	return l.Progress.InWords()
 }

@@ -30,6 +30,9 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 	progress := view.ProgressOf(p.Doc)
 	status := shared.StatusOutput{File: p.List.Name, Branch: p.here.Branch, Done: progress.Closed(), Total: progress.Total(),
 		Waiting: none, Answered: none, Doing: none, Unmerged: none, Overdue: none, Next: none, Warnings: p.warnings}
+	if form := p.Doc.OtherForm(); form != "" && progress.Left() == 0 {
+		status.Warnings = append(status.Warnings, form)
+	}
 	groups := map[string]*[]shared.StatusTask{stateWaiting: &status.Waiting, stateOpen: &status.Answered, stateDoing: &status.Doing,
 		stateDone: &status.Unmerged, stateDropped: &status.Unmerged}
 	claimedIn := sync.OnceValue(p.claimedIn)

@@ -60,8 +60,13 @@ func (p Progress) Total() int { return p.Closed() + p.Left() }
 // String is as in "3/7".
 func (p Progress) String() string { return fmt.Sprintf("%d/%d", p.Closed(), p.Total()) }
 
-// InWords is as in "3 of 7 done".
-func (p Progress) InWords() string { return fmt.Sprintf("%d of %d done", p.Closed(), p.Total()) }
+// InWords is as in "3 of 7 done". It calls no file empty or finished whose tasks may be in another form.
+func (p Progress) InWords() string {
+	if p.Total() == 0 {
+		return "no tasks to tick"
+	}
+	return fmt.Sprintf("%d of %d done", p.Closed(), p.Total())
+}
 
 // Summary is as in "3 of 7 done, 1 in progress, 2 overdue".
 func (p Progress) Summary() string {
@@ -71,7 +76,7 @@ func (p Progress) Summary() string {
 // Counts is as in "4 open, 1 doing, 3 done, 2 overdue".
 func (p Progress) Counts() string {
 	if p == (Progress{}) {
-		return "no tasks"
+		return p.InWords()
 	}
 	return listed(some(p.Open, "open"), some(p.Doing, Doing), some(p.Waiting, Waiting), some(p.Done, Done), some(p.Dropped, Dropped),
 		some(p.Overdue, "overdue"), some(p.Aside, Aside))
