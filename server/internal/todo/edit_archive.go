@@ -47,6 +47,7 @@ func (d *Doc) ArchiveTo(target *Doc) (left, arrived Change, err error) {
 		return left, arrived, err
 	}
 	source.dropEmptiedHeadings()
+	source.dropEmptiedArchive()
 	source.remarks = append(source.remarks, kept...)
 	return source.finish(), w.finish(indexes...), nil
 }
@@ -106,6 +107,21 @@ func (w *draft) dropEmptiedHeadings() {
 		}
 	}
 	_ = w.try(p) // where the text around needs them, they stay
+}
+
+// dropEmptiedArchive takes out a board's archive once its last card has gone, as Obsidian would show it as a lane.
+func (w *draft) dropEmptiedArchive() {
+	d := w.doc
+	if !d.IsBoard() || !some(w.before.Tasks(), Task.Archived) {
+		return
+	}
+	for _, s := range d.archives() {
+		start := d.gapAboveHeading(s.index)
+		if ruled := mdtext.SkipBlanks(d.src, start, 0) < s.Span().Start; ruled && !s.heading().done && s.after == s.index+1 && s.isEmpty() {
+			_ = w.try(plan{edits: []Edit{d.replaceLines(start, s.heading().end(), nil)}, headings: -1}) // or else it stays
+			return
+		}
+	}
 }
 
 // inFileOrder sorts tasks of one list.

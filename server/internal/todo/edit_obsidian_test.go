@@ -149,11 +149,19 @@ func TestANamesFieldsAreWrittenInTheListsSpelling(t *testing.T) {
 	})
 }
 
-func TestABoardsArchiveStaysLast(t *testing.T) {
+func TestABoardsArchiveStaysLastAndNeverEmpty(t *testing.T) {
 	const lanes, archive = boardTop + "## To do\n\n- [ ] a\n\n", "***\n\n## Archive\n\n- [x] z\n" + boardSettings
 	runCases(t, []editCase{
 		{"a new lane", lanes + archive, addAt(Place{Section: "Review"}), lanes + "## Review\n\n- [ ] new\n\n" + archive},
 		{"a new lane placed", lanes + archive, addAt(Place{Section: "Review", Before: "Archive"}), lanes + "## Review\n\n- [ ] new\n\n" + archive},
+		{"its last card removed", lanes + archive, remove("z"), strings.TrimSuffix(lanes, "\n") + boardSettings},
+		{"its last card reopened in a lane", lanes + archive, revise("z", Revision{Status: "open", Place: Place{Section: "To do"}}),
+			strings.TrimSuffix(lanes, "\n") + "- [ ] z\n" + boardSettings},
+		{"its cards sent to a file", lanes + archive, func(d *Doc) (Change, error) {
+			left, _, err := d.ArchiveTo(parse(t, ""))
+			return left, err
+		}, strings.TrimSuffix(lanes, "\n") + boardSettings},
+		{"a lane of that name stays", lanes + "## Archive\n\n- [x] z\n", remove("z"), lanes + "## Archive\n"},
 		{"a new Done", lanes + archive, addAt(Place{Section: "Done"}), lanes + "## Done\n\n- [ ] new\n\n" + archive},
 	})
 }

@@ -12,6 +12,7 @@ func (d *Doc) Remove(tasks ...Task) (Change, error) {
 	if err := w.remove(roots); err != nil {
 		return Change{}, err
 	}
+	w.dropEmptiedArchive()
 	change := w.finish()
 	for _, t := range roots {
 		change.Tasks = slices.AppendSeq(change.Tasks, t.subtree())

@@ -49,7 +49,11 @@ func (d *Doc) ReviseAll(tasks []Task, r Revision) (Change, error) {
 	for i, t := range tasks {
 		indexes[i] = t.index
 	}
-	if err := w.reviseAll(indexes, r); err != nil {
+	here := r
+	if r.Place != (Place{}) && r.Status == Open.String() && d.IsBoard() {
+		here.Status = "" // the lane that it leaves may not allow it
+	}
+	if err := w.reviseAll(indexes, here); err != nil {
 		return Change{}, err
 	}
 	if r.Place != (Place{}) {
@@ -60,6 +64,7 @@ func (d *Doc) ReviseAll(tasks []Task, r Revision) (Change, error) {
 		if err := w.reviseAll(indexes, Revision{Status: r.Status}); err != nil {
 			return Change{}, err
 		}
+		w.dropEmptiedArchive()
 	}
 	change := w.finish(indexes...)
 	if r.Needs != nil || r.Name != "" || r.Place != (Place{}) {

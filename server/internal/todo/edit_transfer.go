@@ -37,6 +37,7 @@ func (d *Doc) MoveTo(target *Doc, tasks []Task, r Revision) (left, arrived Chang
 	if err := source.leave(roots); err != nil {
 		return left, arrived, err
 	}
+	source.dropEmptiedArchive()
 	left, arrived = source.finish(), w.finish(indexes...)
 	left.Tasks = tasks
 	return left, arrived, refuseNewCycle(target, arrived.After, arrived.Tasks)

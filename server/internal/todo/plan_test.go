@@ -240,7 +240,8 @@ func TestFieldsThatHaveNoEffectAreWarnedOf(t *testing.T) {
 	for text, want := range map[string]string{
 		"needs: tests": "space after it", "needs: db and more": "space after it", "needs:db, auth": "Not all", "(needs:db)": "word of its own",
 		"id: g": "space after it", "⛔ db, auth later": "Not all", "🆔 🔥": "🆔 is not read", "\n  needs:db": "in a note", "\n  - Needs: db": "in a note",
-		"due:2027-02-30": "no such day", "📅 2027-13-01": "no such day", "API- [ ] Old idea": "run into",
+		"due:2027-02-30": "no such day", "📅 2027-13-01": "no such day", "due:15/01/2027": "not read as a date", "due:soon #x": "not read as a date",
+		"due:soon tasks first": "", "API- [ ] Old idea": "run into",
 		"needs:db,auth": "", "needs: a lot more thought": "", "⛔ blocked by legal, for now": "", "the id: field is wrong": "", "`needs: db` and `- [ ] x`": "",
 		"\n  It needs: care": "", "🆔 café": "", "⛔ db, auth": "",
 	} {

@@ -12,7 +12,7 @@ import (
 
 // mayBeMisread spares most tasks a look for fields that were meant and are not read.
 func mayBeMisread(lines []byte) bool {
-	return slices.ContainsFunc([]string{"eeds:", "id: ", "(id:", "⛔", "🆔"}, func(sign string) bool { return bytes.Contains(lines, []byte(sign)) })
+	return slices.ContainsFunc([]string{"eeds:", "due:", "id: ", "(id:", "⛔", "🆔"}, func(sign string) bool { return bytes.Contains(lines, []byte(sign)) })
 }
 
 // misread says which field of a task that is not closed is written so that it has no effect, or else is empty.
@@ -41,6 +41,8 @@ func (t Task) misread() string {
 		case f.Kind != fields.Word:
 		case bare == "needs:" && (isLabel || trails(1)) || bare == "id:" && i > 0 && trails(1):
 			return fmt.Sprintf("%q is not read with a space after it. Write it as in %q.", bare, bare+mdtext.Excerpt(text[rest[0].Start:rest[0].End]))
+		case strings.HasPrefix(word, "due:") && word != "due:" && i > 0 && trails(0):
+			return fmt.Sprintf("%q is not read as a date. Write one as 2027-01-15.", mdtext.Excerpt(word))
 		case startsField(bare):
 			return fmt.Sprintf("%q is not read as a field. Write it as a word of its own, with a label of letters, digits, \"-\" and \"_\".", mdtext.Excerpt(word))
 		case strings.HasPrefix(word, "🆔") && trails(1):
