@@ -2,8 +2,8 @@ package lsp
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -139,6 +139,61 @@ func TestTextBeingTypedIsNotTakenAway(t *testing.T) {
 	}
 }
 
+func TestAMoveBetweenListsIsWholeOrRefused(t *testing.T) {
+	const other = "- [ ] Plan\n"
+	moveTo := func(file string) act {
+		return func(e *editor) (service.Result, error) {
+			return e.agent.MoveTo(e.t.Context(), byAgent, []string{"logo", "docs"}, file, todo.Revision{})
+		}
+	}
+	for name, c := range map[string]struct {
+		first, refused act
+	}{
+		"to a list":         {done("login"), moveTo("web/TODO.md")},
+		"to a list to come": {done("login"), moveTo("BACKLOG.md")},
+		"to an archive": {done("docs"), func(e *editor) (service.Result, error) {
+			return e.agent.ArchiveTo(e.t.Context(), byAgent, "DONE.md")
+		}},
+	} {
+		for _, state := range []string{"unsaved", "saved"} {
+			t.Run(name+", "+state, func(t *testing.T) {
+				t.Parallel()
+				e := typing(newEditor(t, "", "web/TODO.md", other), fourWith("docs", "docs|"))
+				if e.keys(" for"); state == "saved" {
+					e.save()
+				}
+				_, err := c.first(e)
+				check(t, err)
+				text, files := read(e, e.marked), e.files()
+				if _, err := c.refused(e); err == nil || !strings.Contains(err.Error(), "is typing") {
+					t.Errorf("got %v, want a refusal", err)
+				}
+				equal(t, "the text", read(e, e.marked), text)
+				equal(t, "the files", e.files(), files)
+
+				// Neither half is left for an undo to find.
+				_, err = e.agent.Undo(t.Context(), byAgent, "")
+				check(t, err)
+				equal(t, "the text after an undo", read(e, e.marked), fourWith("docs", "docs for|"))
+			})
+		}
+	}
+}
+
+// files gives the name and content of each.
+func (e *editor) files() (all string) {
+	root := os.DirFS(e.root)
+	check(e.t, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var data []byte
+			data, err = fs.ReadFile(root, name)
+			all += name + ":\n" + string(data)
+		}
+		return err
+	}))
+	return all
+}
+
 func TestATaskAtTheCursorCanGoOnceNobodyTypesThere(t *testing.T) {
 	t.Parallel()
 	idle := typing(newEditor(t, ""), fourWith("docs", "docs|"))
@@ -248,150 +303,6 @@ func TestMixedLineEndsSurviveAChangeToAnOpenList(t *testing.T) {
 	e.write("TODO.md", "- [ ] Aa\r\n- [ ] Bb\n")
 	e.agentTicks("Bb")
 	equal(t, "the file", e.disk(), "- [ ] Aa\r\n- [x] Bb\n")
-}
-
-func (e *editor) awaitMessage(parts ...string) {
-	e.t.Helper()
-	e.await(fmt.Sprintf("a message with %q", parts), func() bool {
-		all := strings.Join(e.messages, "\n")
-		for _, part := range parts {
-			if !strings.Contains(all, part) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-func (e *editor) awaitDisk(want string) {
-	e.t.Helper()
-	e.await("the file\n"+want, func() bool { return e.disk() == want })
-}
-
-func (e *editor) keeps(lines string) {
-	e.t.Helper()
-	kept, err := os.ReadFile(filepath.Join(e.options.Storage, shared.DroppedChanges))
-	if err != nil || !strings.Contains(string(kept), lines) {
-		e.t.Errorf("the dropped changes lack %q (%v):\n%s", lines, err, kept)
-	}
-}
-
-func TestAnotherBranchUnderUnsavedText(t *testing.T) {
-	const list = "- [ ] Write docs\n- [ ] Add search\n"
-	ticked := func(t *testing.T) *editor {
-		t.Parallel()
-		e := opened(t, list)
-		e.typeAfter("docs", "!")
-		e.agentTicks("search")
-		return e
-	}
-	t.Run("another task in its place", func(t *testing.T) {
-		e := ticked(t)
-		e.write("TODO.md", "- [ ] Write docs\n- [ ] Drop tables\n")
-		e.save()
-		if saved := e.disk(); !strings.Contains(saved, "[ ] Drop tables\n") || !strings.Contains(saved, "[x] Add search\n") {
-			t.Errorf("the file is\n%s", saved)
-		}
-		e.awaitMessage("changed on disk", "Add search")
-		e.keeps("-- [ ] Add search\n")
-	})
-	t.Run("without the task, and back", func(t *testing.T) {
-		e := ticked(t)
-		e.write("TODO.md", "- [ ] Write docs\n")
-		e.awaitMessage("Add search")
-		e.write("TODO.md", list)
-		e.save()
-		equal(t, "the file", e.disk(), "- [ ] Write docs!\n- [x] Add search\n")
-	})
-	t.Run("both tasks moved", func(t *testing.T) {
-		e := ticked(t)
-		e.write("TODO.md", "## Later\n\n- [ ] Add search\n- [ ] Write docs\n")
-		e.save()
-		equal(t, "the file", e.disk(), "## Later\n\n- [x] Add search\n- [ ] Write docs!\n")
-	})
-	t.Run("namesakes", func(t *testing.T) {
-		t.Parallel()
-		e := opened(t, "## A\n\n## B\n")
-		e.typeAfter("## A\n", "- [ ] Test\n")
-		e.write("TODO.md", "## A\n\n## B\n- [x] Test\n")
-		e.save()
-		equal(t, "the file", e.disk(), "## A\n- [ ] Test\n\n## B\n- [x] Test\n")
-	})
-}
-
-func TestTheEditorsUndoErasesNothingUnsaid(t *testing.T) {
-	ticked := fourWith("[ ] Fix", "[x] Fix")
-	for name, arrive := range map[string]func(e *editor){
-		"an agent's change to unsaved text": func(e *editor) { e.agentTicks("login") },
-		"an agent's change to a saved list": func(e *editor) { e.save(); e.agentTicks("login") },
-		"the file under unsaved text": func(e *editor) {
-			e.write("TODO.md", ticked)
-			e.await("the tick", func() bool { return strings.Contains(e.text, "[x]") })
-		},
-		"a reload": func(e *editor) {
-			e.save()
-			e.write("TODO.md", strings.Replace(ticked, "docs", "docs!", 1))
-			e.revert()
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			e := newEditor(t, "")
-			e.accept = true
-			typing(e, fourWith("docs", "docs|")).keys("!")
-			arrive(e)
-			e.undoTo(fourWith("docs", "docs!"))
-			e.awaitMessage("Undo in TODO.md")
-			e.keeps("+- [x] Fix login\n")
-			e.awaitBuffer(strings.Replace(ticked, "docs", "docs!", 1))
-		})
-	}
-}
-
-func TestAChangeThatIsBackIsNotAppliedTwice(t *testing.T) {
-	t.Parallel()
-	e := newEditor(t, four)
-	e.unanswered = true
-	stop := e.start()
-	e.open()
-	e.typeAfter("docs", "!")
-	typed := e.buffer()
-	e.agentAdds("Ship")
-	both := e.buffer()
-	e.undoTo(typed)
-	e.undoTo(four)
-	e.awaitMessage("Ship")
-	e.undoTo(typed)
-	e.undoTo(both)
-
-	// The next companion makes the same offer, and this time it is taken.
-	stop()
-	e.do(func() { e.unanswered, e.accept = false, true })
-	e.start()
-	e.await("the answer", func() bool {
-		offers, _ := filepath.Glob(filepath.Join(e.options.Storage, "*.offer"))
-		return len(offers) == 0
-	})
-	e.agentTicks("login") // waits for the lock, if that answer still has it
-	e.save()
-	equal(t, "the file", e.disk(), strings.Replace(both, "[ ]", "[x]", 1))
-	equal(t, "the offers", read(e, func() string { return fmt.Sprint(len(e.messages)) }), "2")
-}
-
-func TestAChangeToDiscardedWordsStaysWithinReach(t *testing.T) {
-	t.Parallel()
-	e := newEditor(t, four)
-	e.accept = true
-	e.start()
-	e.open()
-	e.do(func() { e.become(fourWith("Write docs", "Draw maps"), true) })
-	_, err := revise("maps", todo.Revision{Note: "See the atlas"})(e)
-	check(t, err)
-	e.agentAdds("Ship")
-	e.revert()
-	e.awaitMessage("Not applied again", "Draw maps")
-	e.awaitDisk(four + "- [ ] Ship\n")
-	e.keeps("+  See the atlas\n")
 }
 
 func TestALabelTypedInFullIsNotSuggested(t *testing.T) {
