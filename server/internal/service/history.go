@@ -96,3 +96,17 @@ func (h history) undoneOutOfTurn(at int) (patches []todo.Patch) {
 	}
 	return patches
 }
+
+// journalOf is the past of the list at a path.
+type journalOf string
+
+func (path journalOf) Patches() (patches []todo.Patch) {
+	entries, _ := store.JournalFor(string(path)).Entries() // one that cannot be read has none
+	for _, entry := range entries {
+		var patch todo.Patch
+		if json.Unmarshal(entry.Patch, &patch) == nil {
+			patches = append(patches, patch)
+		}
+	}
+	return patches
+}

@@ -142,5 +142,5 @@ func (s *Service) In(list workspace.List, doc *todo.Doc) *todo.Doc {
 }
 
 func settingOf(list workspace.List, others todo.Others) todo.Setting {
-	return todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly), Others: others}
+	return todo.Setting{Path: filepath.ToSlash(list.Link), Today: time.Now().Format(time.DateOnly), Others: others, Past: journalOf(list.Path)}
 }

@@ -159,3 +159,13 @@ func TestNeighboursComeBackInTheirOrderWhicheverIsFirst(t *testing.T) {
 		want(four)
 	}
 }
+
+func TestARemovedTasksIDDoesNotNameTheTaskThatMentionsIt(t *testing.T) {
+	const mention = "- [ ] Follow up on vkcqktf\n"
+	s, _, want := project(t, "- [ ] Fix login\n"+mention)
+	succeeds(t)(s.RemoveAll(t.Context(), kim, []string{"vkcqktf"}))
+	if _, err := s.RemoveAll(t.Context(), kim, []string{"vkcqktf"}); err == nil {
+		t.Error("the repeated call was not refused")
+	}
+	want(mention)
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -11,8 +12,8 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Find gives the one task that a keyword names: as an id, a label, the whole
-// text, or a part of the text. The first of these that matches anything decides.
+// Find gives the one task that a keyword names: as an id, a label, the whole text,
+// or a part of the text, for which its number in the list counts too. The first of these that matches anything decides.
 func (d *Doc) Find(keyword string) (Task, error) {
 	wanted := mdtext.Fold(keyword)
 	if wanted == "" {
@@ -30,6 +31,9 @@ func (d *Doc) Find(keyword string) (Task, error) {
 		found = d.withWholeText(keyword, wanted)
 	}
 	if len(found) == 0 && isID {
+		found = d.withWordLikeID(wanted, key)
+	}
+	if len(found) == 0 && isID {
 		near := d.withKey(key)
 		if len(near) == 0 {
 			near = d.resembling("")
@@ -37,7 +41,7 @@ func (d *Doc) Find(keyword string) (Task, error) {
 		return Task{}, Refuse("No task has the id %s now: it was renamed or removed, or its twins changed. Use a current id.", wanted).offering(near)
 	}
 	if len(found) == 0 {
-		found = slices.Collect(filter(d.Tasks(), namedInPart(wanted)))
+		found = d.withPart(wanted)
 		if slices.ContainsFunc(found, labelledLike(wanted)) {
 			return Task{}, Refuse("No task has the label %q. Use the id of the one you mean.", mdtext.Excerpt(keyword)).offering(found)
 		}
@@ -102,6 +106,44 @@ func (d *Doc) withWholeText(keyword, wanted string) []Task {
 	return titled
 }
 
+// withWordLikeID gives the tasks that have a word without vowels, such as "grpcsvc". It gives none if that may well be
+// the id of a task that is gone, or the tasks that speak of that one would stand in for it.
+func (d *Doc) withWordLikeID(word string, key uint32) (found []Task) {
+	for t := range filter(d.Tasks(), namedInPart(word)) {
+		words := strings.FieldsFunc(t.Key(), mdtext.IsOrnament)
+		at := slices.Index(words, word)
+		if at > 0 && slices.Contains([]string{"see", "task", "id", "after", "before", "needs"}, words[at-1]) {
+			return nil
+		}
+		if at >= 0 {
+			found = append(found, t)
+		}
+	}
+	if len(found) > 0 && (len(d.withKey(key)) > 0 || d.onceHad(key)) {
+		return nil
+	}
+	return found
+}
+
+// withPart gives the tasks that hold a keyword and, for a number, those that have it in a numbered list.
+func (d *Doc) withPart(wanted string) []Task {
+	holds := namedInPart(wanted)
+	number, err := strconv.ParseUint(strings.TrimRight(wanted, ".)"), 10, 32)
+	if err != nil {
+		return slices.Collect(filter(d.Tasks(), holds))
+	}
+	// A reader of the file sees the number as written, and one of the page sees it counted from the list's first.
+	var shown [MaxDepth]uint64
+	return slices.Collect(filter(d.Tasks(), func(t Task) bool {
+		marker := t.style().marker
+		written, err := strconv.ParseUint(marker[:len(marker)-1], 10, 32)
+		if shown[t.Depth()]++; !t.is(isJoined) {
+			shown[t.Depth()] = written
+		}
+		return err == nil && (written == number || shown[t.Depth()] == number) || holds(t)
+	}))
+}
+
 func textHolds(wanted string) func(Task) bool {
 	var folded []byte
 	holds := partTest(wanted)
@@ -131,7 +173,24 @@ func namedInPart(wanted string) func(Task) bool {
 	if fields.Title(wanted) != wanted {
 		return holds
 	}
-	return func(t Task) bool { return holds(t) && strings.Contains(t.Key(), wanted) }
+	return func(t Task) bool { return holds(t) && holdsWithWholeNumbers(t.Key(), wanted) }
+}
+
+// holdsWithWholeNumbers does not find "2" in "2027", nor "step 1" in "step 12".
+func holdsWithWholeNumbers(text, part string) bool {
+	splitsNumber := func(at int) bool {
+		return at > 0 && at < len(text) && mdtext.IsDigit(text[at-1]) && mdtext.IsDigit(text[at])
+	}
+	for from := 0; ; {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			return false
+		}
+		if at += from; !splitsNumber(at) && !splitsNumber(at+len(part)) {
+			return true
+		}
+		from = at + 1
+	}
 }
 
 // labelledLike tells where a keyword is a label that is gone: "1.1" must not name 1.10, nor "T001" a task that mentions it.

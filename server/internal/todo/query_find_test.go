@@ -205,3 +205,67 @@ func TestSelect(t *testing.T) {
 		t.Error("a task is ready for its own owner")
 	}
 }
+
+// named gives the line that a keyword finds, or else its refusal's candidates.
+func named(t *testing.T, src, keyword string) string {
+	t.Helper()
+	task, err := parse(t, src).Find(keyword)
+	refusal, refused := errors.AsType[*Refusal](err)
+	if !refused {
+		return fmt.Sprint(task.Line())
+	}
+	var lines []int
+	for _, candidate := range refusal.Candidates {
+		lines = append(lines, candidate.Line())
+	}
+	return fmt.Sprint(lines)
+}
+
+func TestANumberNamesItsItemAsMuchAsAText(t *testing.T) {
+	const buttons = "1. [ ] Add 2 buttons\n2. [ ] Write docs\n3. [ ] Ship\n"
+	for _, c := range []struct{ src, keyword, want string }{
+		{buttons, "2", "[1 2]"}, {buttons, "3", "3"}, {buttons, "2.", "2"}, {buttons, "2 buttons", "1"},
+		{"1. [ ] Add 2 buttons\n   - [ ] Sub\n1. [ ] Write docs\n", "2", "[1 3]"},
+		{"1. [ ] Plan\n2. [ ] New\n2. [ ] Docs\n", "2", "[2 3]"},
+		{"1. [ ] Plan\n2. [ ] Docs\n# Later\n1) [ ] Port\n2) [ ] Ship\n", "2", "[2 5]"},
+		{"1. [ ] Plan for 2027\n2. [ ] Docs\n", "2", "2"},
+		{"- [ ] Add 20 buttons\n- [ ] Docs\n", "2", "[1 2]"},
+		{"- [ ] Fix #1404\n- [ ] Fix #404\n", "404", "2"},
+		{"- [ ] Docs\n- [ ] Run step 12\n", "step 1", "[2]"},
+	} {
+		if got := named(t, c.src, c.keyword); got != c.want {
+			t.Errorf("%q in %q gave %s, want %s", c.keyword, c.src, got, c.want)
+		}
+	}
+}
+
+func TestAWordWithoutVowelsIsNoStaleID(t *testing.T) {
+	for src, want := range map[string]string{
+		"- [ ] Docs\n- [ ] Add retries to `grpcsvc`\n":        "2",
+		"- [ ] Build grpcsvc\n- [ ] Docs\n- [ ] GRPCSVC v2\n": "[1 3]",
+		"- [ ] Docs\n- [ ] Ship grpcsvcd\n":                   "[1 2]",
+		"- [ ] Docs\n- [ ] Ship needs:grpcsvc\n":              "[1 2]",
+	} {
+		if got := named(t, src, "grpcsvc"); got != want {
+			t.Errorf("%q gave %s, want %s", src, got, want)
+		}
+	}
+}
+
+func TestASectionsWholePathWins(t *testing.T) {
+	const sections = "## 🐛 Bugs\n## Later\n### 🐛 Bugs\n### Web\n#### 🐛 Bugs\n"
+	for _, title := range []string{"\n", "# Plan\n"} {
+		d := parse(t, title+sections)
+		for name, line := range map[string]int{"Bugs": 2, "later > bugs": 4, "Later/Bugs": 4, "Web > Bugs": 6} {
+			if got, err := d.FindSection(name); err != nil || got.Line() != line {
+				t.Errorf("%q under %q is not line %d: %v", name, title, line, err)
+			}
+		}
+		if _, err := d.FindSection("Bug"); err == nil {
+			t.Error("a part of three titles named one")
+		}
+	}
+	if got, err := parse(t, "# Bugs\n## Bugs\n").FindSection("Bugs"); err != nil || got.Line() != 1 {
+		t.Errorf("the title has no name: %v", err)
+	}
+}

@@ -90,9 +90,9 @@ func (d *Doc) tasksIn(section string) (iter.Seq[Task], error) {
 	}, nil
 }
 
-func filter(tasks iter.Seq[Task], keep func(Task) bool) iter.Seq[Task] {
-	return func(yield func(Task) bool) {
-		for t := range tasks {
+func filter[T any](all iter.Seq[T], keep func(T) bool) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for t := range all {
 			if keep(t) && !yield(t) {
 				return
 			}

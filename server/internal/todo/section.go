@@ -178,12 +178,7 @@ func partOfTitle(title, asked string) bool {
 
 // sectionsNamed tries a name as a title, then as the end of a path. The first test that matches decides.
 func (d *Doc) sectionsNamed(name string, tests ...titleTest) []Section {
-	paths := [][]string{{name}}
-	for _, separator := range []string{">", "/"} {
-		if strings.Contains(name, separator) {
-			paths = append(paths, strings.Split(name, separator))
-		}
-	}
+	paths := pathsOf(name)
 	for _, test := range append([]titleTest{sameTitle, sameBareTitle, leadsTitle, followsNumber}, tests...) {
 		for _, path := range paths {
 			var found []Section
@@ -198,6 +193,28 @@ func (d *Doc) sectionsNamed(name string, tests ...titleTest) []Section {
 		}
 	}
 	return nil
+}
+
+// pathsOf gives the ways to read a name as titles.
+func pathsOf(name string) [][]string {
+	paths := [][]string{{name}}
+	for _, separator := range []string{">", "/"} {
+		if strings.Contains(name, separator) {
+			paths = append(paths, strings.Split(name, separator))
+		}
+	}
+	return paths
+}
+
+// hasWholePath reports whether a name spells out all of the section's path, with or without the file's title.
+func (s Section) hasWholePath(name string, withTitle bool) bool {
+	own := s.Path()
+	if first := s.doc.Sections()[0]; !withTitle && first.isTitle() && first.Title() != "" {
+		own = own[1:]
+	}
+	return slices.ContainsFunc(pathsOf(name), func(path []string) bool {
+		return slices.EqualFunc(own, path, func(title, asked string) bool { return sameTitle(title, asked) || sameBareTitle(title, asked) })
+	})
 }
 
 // endsPath reports whether s has a path's last title, and the others are among those around it.
@@ -236,8 +253,14 @@ func (d *Doc) findSections(name string) ([]Section, error) {
 
 func onlySection(name string, found []Section) (Section, error) {
 	// An archive repeats the headings that its tasks came from. It is meant only where its path is given.
-	if live := slices.DeleteFunc(slices.Clone(found), func(s Section) bool { return s.parent >= 0 && s.doc.Sections()[s.parent].done }); len(live) > 0 {
-		found = live
+	isLive := func(s Section) bool { return s.parent < 0 || !s.doc.Sections()[s.parent].done }
+	// No longer name can tell a section from those whose paths end in its own.
+	isWhole := func(s Section) bool { return s.hasWholePath(name, true) }
+	isWholeBelowTitle := func(s Section) bool { return s.hasWholePath(name, false) }
+	for _, preferred := range []func(Section) bool{isLive, isWhole, isWholeBelowTitle} {
+		if fewer := slices.Collect(filter(slices.Values(found), preferred)); len(fewer) > 0 {
+			found = fewer
+		}
 	}
 	if len(found) == 1 {
 		return found[0], nil

@@ -217,3 +217,20 @@ func (p Patch) Text() (removed, written string) {
 	}
 	return strings.Trim(strings.Join(olds, "\n"), "\n"), strings.Trim(strings.Join(news, "\n"), "\n")
 }
+
+// onceHad reports whether a change on record touched a line with this key.
+func (d *Doc) onceHad(key uint32) bool {
+	if d.setting.Past == nil {
+		return false
+	}
+	for _, p := range d.setting.Past.Patches() {
+		for _, h := range p.Hunks {
+			for line := range strings.Lines(h.Old.Text + "\n" + h.New.Text) {
+				if lineKey(line) == key {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
