@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -15,9 +14,6 @@ import (
 	"ticklist/server/internal/merge"
 	"ticklist/shared"
 )
-
-// mergeMemory makes the collector work harder, so that three lists at the limits fit 512 MiB.
-const mergeMemory = 400 << 20
 
 func newMergeCommand(app *app) *cobra.Command {
 	var plain merge.Options
@@ -33,7 +29,6 @@ func newMergeCommand(app *app) *cobra.Command {
 			if plain.MarkerSize < 1 || plain.MarkerSize > 1000 {
 				return usageErrorf("--marker-size must be from 1 to 1000")
 			}
-			debug.SetMemoryLimit(mergeMemory)
 			plain.Path = filepath.ToSlash(cmp.Or(plain.Path, args[1]))
 			result, err := mergeFiles(args, plain)
 			if result.Conflicts() > 0 {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -57,19 +55,6 @@ func (p *printer) text(write func()) error {
 	p.colour = p.terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(p.file)
 	write()
 	return p.buffer.Flush()
-}
-
-func (p *printer) printJSON(value any) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	// JSON allows DEL, C1 and direction controls unescaped, but a terminal acts on them.
-	_, err := p.file.WriteString(escape(encoded.String(), func(r rune) bool { return r != '\n' && isControl(r) }))
-	return err
 }
 
 // line prints one line.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
@@ -29,8 +30,12 @@ func usageErrorf(format string, args ...any) error {
 // reportedError fails a command that has already printed its result.
 type reportedError struct{ error }
 
+// softMemoryLimit is where the collector starts to work harder, so that lists at the limits fit 512 MiB.
+const softMemoryLimit = 350 << 20
+
 // Run runs one command line and returns its exit code.
 func Run(args []string) int {
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), softMemoryLimit))
 	app := &app{args: args, out: newPrinter(os.Stdout)}
 	root := newRootCommand(app)
 	root.SetArgs(args)
