@@ -74,9 +74,25 @@ func runOf(context parser.Context) *blockRun {
 type containerParser struct{ parser.BlockParser }
 
 func (p containerParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	line, start := reader.PeekLine()
+	number, _ := reader.Position()
+	column := reader.LineOffset()
 	node, state := p.BlockParser.Open(parent, reader, context)
 	if node == nil {
 		return nil, state
+	}
+	if item, ok := node.(*ast.ListItem); ok && state&parser.HasChildren != 0 {
+		// goldmark measures a tab after the marker from the edge of the container, and CommonMark from that of the line.
+		marker := context.BlockOffset() + MarkerLength(line[context.BlockOffset():])
+		if gap, length := util.IndentWidth(line[marker:], column+marker); bytes.IndexByte(line[marker:marker+length], '\t') >= 0 {
+			if gap > TabStop {
+				gap = 1 // the rest makes it code
+			}
+			item.SetOffset(marker + gap)
+			length, padding := util.IndentPosition(line[marker:], column+marker, gap)
+			reader.SetPosition(number, start)
+			reader.AdvanceAndSetPadding(marker+length, padding)
+		}
 	}
 	depth := 1
 	for outer := parent; outer != nil; outer = outer.Parent() {

@@ -65,7 +65,7 @@ func EvenIndents(text []byte) []byte {
 	var open []openItem
 	var even []byte
 	var fence string
-	var shift int
+	var shift, fenceIndent int
 	for line := range bytes.Lines(text) {
 		content := bytes.TrimLeft(line, " \t")
 		indent, marker := Width(string(line[:len(line)-len(content)])), MarkerLength(content)
@@ -74,6 +74,8 @@ func EvenIndents(text []byte) []byte {
 		case fence != "":
 			if closing := string(bytes.TrimSpace(content)); strings.HasPrefix(closing, fence) && closing == fenceOf(closing) {
 				fence = ""
+			} else if indent > fenceIndent { // the rest of its indentation is the code's
+				indent, content = fenceIndent, []byte(Dedent(string(line), 0, fenceIndent))
 			}
 		case marker > 0:
 			for len(open) > 0 && indent < open[len(open)-1].indent+NestingStep {
@@ -87,7 +89,7 @@ func EvenIndents(text []byte) []byte {
 			content = slices.Concat(content[:marker], []byte(" "), words)
 			line = slices.Concat(bytes.Repeat([]byte(" "), indent), content)
 		default:
-			shift, fence = 0, fenceOf(string(content))
+			shift, fence, fenceIndent = 0, fenceOf(string(content)), indent
 			for _, item := range open {
 				if item.indent < indent {
 					shift = item.newContent - min(item.content, indent)

@@ -64,9 +64,12 @@ type shape struct {
 	depth       int
 	mark        mark
 	text, notes string
+	under       string // see noteAround
 }
 
-func (t Task) shape() shape { return shape{t.Depth(), t.item().mark, t.text(), t.Notes()} }
+func (t Task) shape() shape {
+	return shape{t.Depth(), t.item().mark, t.text(), t.Notes(), t.noteAround()}
+}
 
 // try carries out the first plan that does exactly what it is meant to.
 func (w *draft) try(plans ...plan) error {
@@ -152,6 +155,8 @@ func (s shape) faultIn(got shape) error {
 		return unsafeEdit("hide %s, or turn other text into a task above it", s.name())
 	case s.depth != got.depth:
 		return unsafeEdit("give %s another parent", s.name())
+	case got.under != "" && got.under != s.under:
+		return unsafeEdit("put %s under a note", s.name())
 	case !sameWords(s.notes, got.notes):
 		return unsafeEdit("change the notes of %s", s.name())
 	}

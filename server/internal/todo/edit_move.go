@@ -167,6 +167,9 @@ func (t Task) restyled(to style, cautious bool) []string {
 	lines[0] = to.String() + lines[0][t.item().content:]
 	sameWidth := len(from.marker+from.pad) == len(to.marker+to.pad)
 	own := len(mdtext.SplitLines(t.doc.src[t.start():t.bodyStart()]))
+	content, tabbedCode := mdtext.Unindent(lines[1:own], quotes, mdtext.Width(from.inside()))
+	// Beside code, a tab must be worth what it was.
+	reindents := cautious || tabbedCode && (!sameWidth || (mdtext.Width(to.prefix)-mdtext.Width(from.prefix))%mdtext.TabStop != 0)
 	for i, line := range lines[1:] {
 		rest, prefixed := strings.CutPrefix(line, from.prefix)
 		switch {
@@ -177,14 +180,10 @@ func (t Task) restyled(to style, cautious bool) []string {
 			if from.blank() != to.blank() {
 				lines[i+1] = to.blank()
 			}
-		case !cautious && prefixed && (sameWidth || strings.HasPrefix(rest, "\t")):
+		case !reindents && prefixed && (sameWidth || strings.HasPrefix(rest, "\t")):
 			lines[i+1] = to.prefix + rest
 		default:
-			// Tabs become spaces here, because what a tab is worth depends on where it starts.
-			content := mdtext.Dedent(line, quotes, mdtext.Width(from.inside()))
-			text := strings.TrimLeft(content, " \t")
-			margin := mdtext.Width(from.inside()+content[:len(content)-len(text)]) - mdtext.Width(from.inside())
-			lines[i+1] = to.inside() + strings.Repeat(" ", margin) + text
+			lines[i+1] = to.inside() + content[i]
 		}
 	}
 	return lines

@@ -3,6 +3,7 @@ package todo
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/mdtext"
@@ -46,45 +47,93 @@ func (t Task) noteSpans() iter.Seq2[int, int] {
 	}
 }
 
+// noteAround is the first line of the bullet among its parent's notes that a task is nested in, or "".
+func (t Task) noteAround() string {
+	if t.item().note == 0 {
+		return ""
+	}
+	start := t.start() - int(t.item().note)
+	return string(bytes.TrimSpace(t.doc.src[start:mdtext.LineEnd(t.doc.src, start)]))
+}
+
+// notesEnd is where a further note goes, and the line that the notes end in.
+func (t Task) notesEnd() (at int, lastLine string) {
+	d := t.doc
+	at = mdtext.LineEnd(d.src, t.start())
+	for from, to := range t.noteSpans() {
+		if end := mdtext.SkipBlanksBack(d.src, to, from, int(t.item().quotes)); end > from {
+			at, lastLine = end, string(d.src[mdtext.LineStart(d.src, end-1):end])
+		}
+	}
+	// A bullet that has subtasks under it goes on to the last of them.
+	for subtask := range t.Subtasks() {
+		if subtask.start() >= at && subtask.item().note > 0 {
+			at = subtask.end()
+		}
+	}
+	return at, lastLine
+}
+
+// swallows reports whether lines written at an offset in the task would become part of the block above them.
+func (t Task) swallows(at int, lines []string) bool {
+	from, column := mdtext.LineEnd(t.doc.src, t.start()), mdtext.Width(t.style().inside())
+	if at > t.bodyStart() {
+		from, column = t.bodyStart(), 0
+	}
+	above := []byte("The task's text\n")
+	for _, line := range slices.Concat(mdtext.SplitLines(t.doc.src[from:at]), lines) {
+		above = append(append(above, mdtext.Dedent(line, int(t.item().quotes), column)...), '\n')
+	}
+	return mdtext.LastLineJoinsBlock(above)
+}
+
 // note appends a note to t's own content.
 func (w *draft) note(t Task, note string) error {
 	note, err := cleanNote(note)
 	if err != nil || note == "" {
 		return err
 	}
-	d, style := t.doc, t.style()
-	at, lastLine := mdtext.LineEnd(d.src, t.start()), ""
-	for from, to := range t.noteSpans() {
-		if end := mdtext.SkipBlanksBack(d.src, to, from, int(t.item().quotes)); end > from {
-			at, lastLine = end, string(d.src[mdtext.LineStart(d.src, end-1):end])
+	d, style, want := t.doc, t.style(), t.shape()
+	at, lastLine := t.notesEnd()
+	old := want.notes
+	var attempts []plan
+	attempt := func(notes string, above, lines, below []string) {
+		if !t.swallows(at, slices.Concat(above, lines[:1])) {
+			want.notes = old + "\n" + notes
+			edits := []Edit{d.replaceLines(at, at, slices.Concat(above, lines, below))}
+			attempts = append(attempts, plan{edits: edits, changed: map[int]shape{t.index: want}})
 		}
 	}
-	want := t.shape()
-	var attempts []plan
-	attempt := func(notes string, lines ...string) {
-		want.notes = t.Notes() + "\n" + notes
-		edits := []Edit{d.replaceLines(at, at, lines)}
-		attempts = append(attempts, plan{edits: edits, changed: map[int]shape{t.index: want}})
-	}
 
+	blank := []string{style.blank()}
 	if at > t.bodyStart() {
-		attempt(note, append([]string{""}, mdtext.NoteLines(note, true)...)...)
-		attempt(note, append([]string{""}, mdtext.EscapeAll(note)...)...)
+		attempt(note, blank, mdtext.NoteLines(note, true), nil)
+		attempt(note, blank, mdtext.EscapeAll(note), nil)
 	}
 	// Notes kept as bullets get one more.
 	content := strings.TrimLeft(lastLine, "> \t")
 	if mdtext.MarkerLength([]byte(content)) == 1 && !strings.Contains(note, "\n") && t.Boxed() {
 		bullet := content[:1] + " "
 		if escaped := mdtext.EscapeLine(note); mdtext.MarkerLength([]byte(note)) == 0 {
-			attempt(bullet+escaped, lastLine[:len(lastLine)-len(content)]+bullet+escaped)
+			attempt(bullet+escaped, nil, []string{lastLine[:len(lastLine)-len(content)] + bullet + escaped}, nil)
 		}
 	}
-	for _, lines := range [][]string{mdtext.NoteLines(note, t.Boxed()), mdtext.EscapeAll(note)} {
-		lines = mdtext.Indent(lines, style.inside())
-		blank := []string{style.blank()}
-		attempt(note, lines...)
-		attempt(note, append(blank, lines...)...)
-		attempt(note, append(lines, blank...)...)
+	// Further left than the subtask below, a bullet would take that in.
+	margins := []string{style.inside()}
+	if below := d.itemsBefore(at); below < t.after() {
+		margins = slices.Compact(append(margins, d.Task(below).style().prefix))
+	}
+	for _, written := range [][]string{mdtext.NoteLines(note, t.Boxed()), mdtext.EscapeAll(note)} {
+		for _, margin := range margins {
+			lines := mdtext.Indent(written, margin)
+			attempt(note, nil, lines, nil)
+			attempt(note, blank, lines, nil)
+			attempt(note, nil, lines, blank)
+			attempt(note, blank, lines, blank)
+		}
+	}
+	if len(attempts) == 0 {
+		return unsafeEdit("put the note inside the code or comment above it")
 	}
 	return w.try(attempts...)
 }

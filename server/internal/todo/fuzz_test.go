@@ -63,6 +63,6 @@ func FuzzEdits(f *testing.F) {
 			choice := int(choices[0]) % n
 			choices = choices[1:]
 			return choice
-		}, string(src))
+		}, string(src), tally{})
 	})
 }

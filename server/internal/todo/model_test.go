@@ -110,6 +110,8 @@ type step struct {
 	predict func(model, Change) model
 }
 
+func (s step) kind() string { return strings.Fields(s.name)[0] }
+
 func statusStep(i int, status Status) step {
 	return step{fmt.Sprint("make ", i, " ", status), i,
 		func(d *Doc) (Change, error) { return d.SetStatus(d.Task(i), status) },

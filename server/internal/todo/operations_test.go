@@ -125,6 +125,8 @@ func TestAdd(t *testing.T) {
 		{"an outline indented too little", "", add(Addition{Outline: "1. a\n  why\n  - b\n    how\n    - c\n10. d\n   - e"}), "- [ ] a\n  why\n  - [ ] b\n    how\n    - [ ] c\n- [ ] d\n  - [ ] e\n"},
 		{"an outline indented too far", "", add(Addition{Outline: "- [ ] a\n      - [ ] b\n        ```\n        - x\n          y\n        ```\n - [ ] c"}), "- [ ] a\n  - [ ] b\n    ```\n    - x\n      y\n    ```\n- [ ] c\n"},
 		{"an outline with tabs", "", add(Addition{Outline: "-\ta\n\t- b\n\t\t- c\n\t\t\twhy"}), "- [ ] a\n  - [ ] b\n    - [ ] c\n      why\n"},
+		{"an outline with a recipe", "", add(Addition{Outline: "-   a\n    ```\n    all:\n    \tmake\n    ```"}), "- [ ] a\n  ```\n  all:\n  \tmake\n  ```\n"},
+		{"a subtask is not put under a note", "- [ ] a\n  - why\n- [ ] b\n    - [ ] c\n", addAt(Place{Parent: "a"}), "- [ ] a\n  - why\n  - [ ] new\n- [ ] b\n    - [ ] c\n"},
 		{"an outline with a heading", "", add(Addition{Outline: "# Plan\n1. a\n2. b\n"}), "## Plan\n\n- [ ] a\n- [ ] b\n"},
 	})
 }
@@ -157,6 +159,14 @@ func TestRevise(t *testing.T) {
 		{"no dependencies", "- [ ] c needs:x @al\n", revise("c", Revision{Needs: &[]string{}}), "- [ ] c @al\n"},
 		{"a note above subtasks", "- [ ] a\n  - [ ] b\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  why\n  - [ ] b\n"},
 		{"a note among bullets", "- [ ] a\n    * one\n", revise("a", Revision{Note: "two"}), "- [ ] a\n    * one\n    * two\n"},
+		{"a bullet takes in no subtask", "- [ ] a\n    - [ ] b\n", revise("a", Revision{Note: "- see log"}), "- [ ] a\n    - see log\n    - [ ] b\n"},
+		{"a bullet keeps its subtasks", "- [ ] a\n  - Steps\n    - [ ] b\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  - Steps\n    - [ ] b\n  - why\n"},
+		{"a note after HTML", "- [ ] a\n  <details>\n  </details>\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  <details>\n  </details>\n\n  why\n"},
+		{"a bullet after HTML", "- [ ] a\n  <p>\n  - x\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  <p>\n  - x\n\n  why\n"},
+		{"a note after a table", "- [ ] a\n  x | y\n  :-|--\n  1 | 2\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  x | y\n  :-|--\n  1 | 2\n\n  why\n"},
+		{"a note after a quote", "- [ ] a\n  > x\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  > x\n\n  why\n"},
+		{"a note after steps", "- [ ] a\n  1. x\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  1. x\n\n  why\n"},
+		{"a note after code", "- [ ] a\n  ```\n  ```\n", revise("a", Revision{Note: "why"}), "- [ ] a\n  ```\n  ```\n  why\n"},
 		{"a note in a quote", "> 1. [ ] a\n> 2. [ ] b\n", revise("a", Revision{Note: "x\n\ny"}), "> 1. [ ] a\n>    x\n>\n>    y\n> 2. [ ] b\n"},
 		{"a plain task's note is no task", "- a\n- b\n", revise("a", Revision{Note: "- x"}), "- a\n  \\- x\n- b\n"},
 
@@ -165,6 +175,10 @@ func TestRevise(t *testing.T) {
 		{"a move to the end", "- [ ] a\n- [ ] b\n", move("a", Place{After: "b"}), "- [ ] b\n- [ ] a\n"},
 		{"a move restyles", "# A\n> - [ ] x\n>   - [ ] y\n> - [ ] z\n# B\n1. [ ] w\n", move("x", Place{Section: "B"}), "# A\n> - [ ] z\n# B\n1. [ ] w\n2. [ ] x\n   - [ ] y\n"},
 		{"a move keeps tabs", "- [ ] a\n\t- [ ] b\n\t\t- [ ] c\n", move("b", Place{Before: "a"}), "- [ ] b\n\t- [ ] c\n- [ ] a\n"},
+		{"a move keeps a recipe", "# A\n- [ ] x\n  ```\n  all:\n  \tmake\n  ```\n# B\n1. [ ] w\n", move("x", Place{Section: "B"}),
+			"# A\n# B\n1. [ ] w\n2. [ ] x\n   ```\n   all:\n   \tmake\n   ```\n"},
+		{"a move tells a recipe's tab from an indent", "- [ ] x\n\t- [ ] y\n\t\t```\n\t\t\tmake\n\t\t```\n- [ ] w\n  - [ ] v\n", move("x", Place{Parent: "w"}),
+			"- [ ] w\n  - [ ] v\n  - [ ] x\n      - [ ] y\n          ```\n          \tmake\n          ```\n"},
 		{"a plain task under a box", "- [ ] a\n- b\n", move("b", Place{Parent: "a"}), "- [ ] a\n  - [ ] b\n"},
 		{"all at once", "# A\n- [ ] x\n# B\n- [ ] y\n", revise("x", Revision{Name: "z", Note: "n", Status: "doing", Place: Place{Section: "B"}}), "# A\n# B\n- [ ] y\n- [/] z\n  n\n"},
 	})
@@ -173,6 +187,7 @@ func TestRevise(t *testing.T) {
 func TestRemove(t *testing.T) {
 	runCases(t, []editCase{
 		{"with notes and subtasks", "- [ ] a\n- [ ] x\n  note\n  - [ ] y\n- [ ] b\n", remove("x"), "- [ ] a\n- [ ] b\n"},
+		{"with a tab after its bullet", "- [ ] a\n  -\t[ ] x\n    - [ ] y\n", remove("x"), "- [ ] a\n"},
 		{"the first", "# T\n\n- [ ] x\n- [ ] b\n", remove("x"), "# T\n\n- [ ] b\n"},
 		{"the last", "- [ ] a\n- [ ] x\n\nEnd.\n", remove("x"), "- [ ] a\n\nEnd.\n"},
 		{"from a loose list", "- [ ] a\n\n- [ ] x\n\n- [ ] b\n", remove("x"), "- [ ] a\n\n- [ ] b\n"},
@@ -210,6 +225,7 @@ func TestRefusals(t *testing.T) {
 		{"an empty revision", list, revise("two", Revision{}), "Nothing to change"},
 		{"an odd owner", list, next(NextRequest{Owner: "a/b"}), "cannot be an owner"},
 		{"a note for nobody", list, next(NextRequest{Note: "x"}), "Give finish too"},
+		{"a note would be code", "- [ ] a\n  ```\n- [ ] b\n", revise("a", Revision{Note: "x"}), "inside the code"},
 		{"a task would be hidden", "%%\n\n- [ ] a\n- [ ] b\n", revise("b", Revision{Name: "100%%"}), `would hide the task "a"`},
 		{"a task would get a parent", "- [ ] a\n- - [ ] x\n  - [ ] b\n", remove("x"), `give the task "b" another parent`},
 	})

@@ -83,6 +83,7 @@ type scanner struct {
 // nesting is what surrounds a block.
 type nesting struct {
 	parent   int // the nearest task, or -1
+	note     int // where the text starts of the nearest bullet among that task's notes, or 0
 	depth    uint8
 	quotes   uint8
 	underBox bool
@@ -147,6 +148,9 @@ func (s *scanner) listItem(node ast.Node, limit int, in nesting, joined bool) bo
 	inner := in
 	inner.top = false
 	if !isTask {
+		if first := node.FirstChild(); in.underBox && first != nil && first.Kind() == ast.KindParagraph {
+			inner.note = s.base + mdtext.BlockStart(first)
+		}
 		s.children(node, limit, inner)
 		return false
 	}
@@ -155,6 +159,9 @@ func (s *scanner) listItem(node ast.Node, limit int, in nesting, joined bool) bo
 	it.depth, it.quotes = in.depth, in.quotes
 	if in.parent >= 0 {
 		it.parent = int32(index - in.parent)
+	}
+	if in.note > 0 {
+		it.note, inner.note = it.start-int32(in.note), 0
 	}
 	if in.top {
 		it.flags |= isAnchor

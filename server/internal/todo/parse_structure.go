@@ -27,6 +27,7 @@ type item struct {
 	position
 	length int32 // to the end of its last line, subtasks included
 	body   int32 // how far in a step's body starts, or 0
+	note   int32 // how far back the text starts of a bullet that stands between it and its parent, or 0
 
 	// Offsets in its first line. content is where the box is, or else the text.
 	marker, content, text, textEnd int32

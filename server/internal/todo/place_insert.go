@@ -66,6 +66,9 @@ func (s slot) write(d *Doc, entries []entry, cautious bool, p *plan) {
 		}
 		lines = append(lines, e.lines(s.style, cautious)...)
 		for _, added := range e.shapes {
+			if added.depth == 0 {
+				added.under = s.under
+			}
 			added.depth += s.depth
 			in.shapes = append(in.shapes, added)
 		}

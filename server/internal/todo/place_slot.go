@@ -6,6 +6,7 @@ import "slices"
 type slot struct {
 	at          int // a line start
 	depth       int
+	under       string // see noteAround
 	style       style
 	countsUp    bool
 	spacing     int      // blank lines between new tasks
@@ -33,7 +34,7 @@ func (d *Doc) slots(to destination) []slot {
 func blanks(s style, n int) []string { return slices.Repeat([]string{s.blank()}, n) }
 
 func slotBeside(t Task) slot {
-	return slot{depth: t.Depth(), style: t.style(), countsUp: t.countsUp(), spacing: t.spacing()}
+	return slot{depth: t.Depth(), under: t.noteAround(), style: t.style(), countsUp: t.countsUp(), spacing: t.spacing()}
 }
 
 // orSetOff adds the same slot with a blank line below it, and with one on each side.

@@ -40,12 +40,36 @@ func stored(t tester, c Change) (p Patch) {
 	return p
 }
 
+// tally counts, for each kind of step, those that were tried and those that were not refused.
+type tally map[string]struct{ tried, accepted int }
+
+func (all tally) count(kind string, refusal error) {
+	n := all[kind]
+	if n.tried++; refusal == nil {
+		n.accepted++
+	}
+	all[kind] = n
+}
+
+// wantMostAccepted keeps a property that allows refusals from holding only because of them.
+func (all tally) wantMostAccepted(t *testing.T) {
+	t.Helper()
+	t.Logf("%+v", all)
+	for kind, n := range all {
+		if 3*n.accepted < 2*n.tried {
+			t.Errorf("%s was refused %d times of %d", kind, n.tried-n.accepted, n.tried)
+		}
+	}
+}
+
 // runSteps holds each step to the model, then undoes them all. It gives the refusals.
-func runSteps(t tester, choose chooser, src string) (refusals []error) {
+func runSteps(t tester, choose chooser, src string, done tally) (refusals []error) {
 	d := parse(t, src)
 	var patches []Patch
 	for range 1 + choose(6) {
-		change, err := choose.step(d).check(t, d)
+		s := choose.step(d)
+		change, err := s.check(t, d)
+		done.count(s.kind(), err)
 		if _, isRefusal := errors.AsType[*Refusal](err); isRefusal {
 			refusals = append(refusals, err)
 			continue
@@ -70,7 +94,7 @@ func runSteps(t tester, choose chooser, src string) (refusals []error) {
 func TestOperationsOnATidyListFollowTheModelAndUndo(t *testing.T) {
 	property(t, func(t *rapid.T, choose chooser) {
 		src := choose.tidyDocument()
-		for _, err := range runSteps(t, choose, src) {
+		for _, err := range runSteps(t, choose, src, tally{}) {
 			if !regexp.MustCompile("cycle|inside itself|that was dropped").MatchString(err.Error()) {
 				t.Fatalf("%q: %v", src, err)
 			}
@@ -79,7 +103,9 @@ func TestOperationsOnATidyListFollowTheModelAndUndo(t *testing.T) {
 }
 
 func TestOperationsOnAMessyListFollowTheModelOrRefuse(t *testing.T) {
-	property(t, func(t *rapid.T, choose chooser) { runSteps(t, choose, choose.messyDocument()) })
+	done := tally{}
+	property(t, func(t *rapid.T, choose chooser) { runSteps(t, choose, choose.messyDocument(), done) })
+	done.wantMostAccepted(t)
 }
 
 // checkUpdate holds an update to a fresh parse, refusals included.
