@@ -16,7 +16,7 @@ var byAgent = service.Request{Actor: service.Actor{ID: "agent", Name: "agent"}}
 
 func (e *editor) agentTicks(keyword string) service.Result {
 	e.t.Helper()
-	result, err := e.agent.Toggle(e.t.Context(), byAgent, keyword, new(true))
+	result, err := e.agent.ToggleAll(e.t.Context(), byAgent, []string{keyword}, new(true), "")
 	check(e.t, err)
 	return result
 }
@@ -46,7 +46,7 @@ func TestAgentsWorkInTheUnsavedBuffer(t *testing.T) {
 
 			equal(t, "the notice", e.agentTicks("typed").Notice, service.NoticeUnsaved)
 			e.agentAdds("Ship")
-			_, err := e.agent.Update(t.Context(), byAgent, "login", todo.Revision{Owner: new("ada")})
+			_, err := e.agent.UpdateAll(t.Context(), byAgent, []string{"login"}, todo.Revision{Owner: new("ada")})
 			check(t, err)
 			snap, err := e.agent.Read(t.Context(), "")
 			check(t, err)

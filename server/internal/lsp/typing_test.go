@@ -21,7 +21,7 @@ type act func(*editor) (service.Result, error)
 
 func done(keyword string) act {
 	return func(e *editor) (service.Result, error) {
-		return e.agent.Toggle(e.t.Context(), byAgent, keyword, new(true))
+		return e.agent.ToggleAll(e.t.Context(), byAgent, []string{keyword}, new(true), "")
 	}
 }
 
@@ -33,15 +33,17 @@ func add(name string) act {
 
 func revise(keyword string, revision todo.Revision) act {
 	return func(e *editor) (service.Result, error) {
-		return e.agent.Update(e.t.Context(), byAgent, keyword, revision)
+		return e.agent.UpdateAll(e.t.Context(), byAgent, []string{keyword}, revision)
 	}
 }
 
 func remove(keyword string) act {
-	return func(e *editor) (service.Result, error) { return e.agent.Remove(e.t.Context(), byAgent, keyword) }
+	return func(e *editor) (service.Result, error) {
+		return e.agent.RemoveAll(e.t.Context(), byAgent, []string{keyword})
+	}
 }
 
-func archive(e *editor) (service.Result, error) { return e.agent.Archive(e.t.Context(), byAgent) }
+func archive(e *editor) (service.Result, error) { return e.agent.ArchiveTo(e.t.Context(), byAgent, "") }
 
 func TestTheCursorKeepsItsText(t *testing.T) {
 	atDocs, bot := fourWith("docs", "docs|"), todo.Revision{Owner: new("bot")}
