@@ -18,7 +18,7 @@ type Task struct {
 	Reason string `json:"reason,omitempty"`
 	// Elsewhere is set if another branch has started, closed or assigned the task.
 	Elsewhere *Elsewhere `json:"elsewhere,omitempty"`
-	// Overdue is true for work that is past its date and not closed.
+	// Overdue is true for work that is past its date, and not closed on any branch.
 	Overdue bool `json:"overdue"`
 	// Checkbox is false for a plain task.
 	Checkbox bool `json:"checkbox"`

@@ -49,7 +49,7 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 		return p.row(item{task: task, foreign: foreign{change: change{standing: holder, note: task.LastNote()}}})
 	}
 	for task := range p.Doc.Tasks() {
-		if task.Overdue() && !p.holds[task.Index()].closed() {
+		if task.Overdue() {
 			status.Overdue = append(status.Overdue, plainRow(task))
 		}
 	}

@@ -118,13 +118,17 @@ func (t Task) Dropped() bool { return t.ExactStatus() == Dropped }
 // Waiting reports whether the task needs a person. Its last note is the question.
 func (t Task) Waiting() bool { return t.ExactStatus() == Waiting }
 
-// Overdue reports whether the task is work that is past its date and not closed.
+// Overdue reports whether the task is work that is past its date, and closed neither here nor on another branch.
 func (t Task) Overdue() bool {
 	if !t.is(hasDate) {
 		return false
 	}
 	due, ok := readDate(fields.Of(t.text()).Due)
-	return ok && due < t.doc.setting.Today && t.Status() != Done && !t.Aside()
+	if !ok || due >= t.doc.setting.Today || t.Status() == Done || t.Aside() {
+		return false
+	}
+	there, _ := t.Elsewhere()
+	return there.State != Done.String() && there.State != Dropped.String()
 }
 
 // readDate gives a date in the form that sorts, if there is such a day.
