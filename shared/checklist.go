@@ -25,6 +25,6 @@ type ChecklistRow struct {
 	Heading bool   `json:"heading"`
 	Depth   int    `json:"depth"`
 	Done    bool   `json:"done"`
-	// Badge is a state that a box cannot show, such as "doing".
+	// Badge is what a box cannot show, such as "doing · @ada".
 	Badge string `json:"badge"`
 }

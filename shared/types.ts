@@ -98,7 +98,7 @@ export type ChecklistRow = {
   heading: boolean;
   depth: number;
   done: boolean;
-  /** Badge is a state that a box cannot show, such as "doing". */
+  /** Badge is what a box cannot show, such as "doing · @ada". */
   badge: string;
 };
 
@@ -610,7 +610,7 @@ export type Task = {
   reason?: string;
   /** Elsewhere is set if another branch has started, closed or assigned the task. */
   elsewhere?: Elsewhere;
-  /** Overdue is true for work that is past its date and not closed. */
+  /** Overdue is true for work that is past its date, and not closed on any branch. */
   overdue: boolean;
   /** Checkbox is false for a plain task. */
   checkbox: boolean;

@@ -10,11 +10,11 @@ const list = `# Weather app
 - [/] Show the next seven days @ana
   - [ ] Draw the temperature curve 🌡️
   - [ ] Mark the days with rain
-- [ ] Cache the forecast
+- [ ] Cache the forecast id:cache due:2001-01-01
 
 ## Later
 
-- [ ] Add a dark theme
+- [ ] Add a dark theme needs:cache
 `.replaceAll("\n", "\r\n");
 
 async function showChecklist(editor) {
@@ -32,6 +32,12 @@ scenario("the chat's checklist ticks one byte, by mouse and by keyboard", { "TOD
     [],
   );
   assert.doesNotMatch(turn.results[0], /[{<]/, "the checklist's data and page must cost the model nothing");
+  assert.deepEqual(await app.locator("label small:not(:empty)").allTextContents(), [
+    "doing · @ana",
+    "overdue",
+    "blocked",
+  ]);
+  assert.doesNotMatch(await app.locator("#rows").innerText(), /id:|needs:|due:/);
 
   await app.getByRole("checkbox", { name: "Mark the days with rain" }).click();
   await app.getByRole("status").getByText("1 done").waitFor();
@@ -71,7 +77,11 @@ scenario(
   async (editor) => {
     await showChecklist(editor);
     const { app } = editor.chat;
-    assert.deepEqual(await app.locator("label").allTextContents(), markup);
+    assert.deepEqual(await app.locator("label").allTextContents(), [
+      `Fix <img src=x onerror="document.body.remove()"> and bold`,
+      "Read this",
+      "Draw $(bug) and </script> &",
+    ]);
     assert.equal(await app.getByRole("heading").textContent(), "A <i>heading</i>");
     assert.equal(await app.locator("img, a, b, i, .codicon").count(), 0);
     await editor.screenshot("checklist-markup");

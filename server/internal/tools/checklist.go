@@ -48,7 +48,7 @@ func (f *front) checklist(snap service.Snapshot, rows []row, cursor, message str
 		list.Rows[i] = shared.ChecklistRow{Text: r.caption, Heading: r.level > 0}
 		if r.isTask {
 			list.Rows[i] = shared.ChecklistRow{
-				ID: r.task.ID(), Text: clip(r.task.Text(), maxTextBytes), Depth: r.depth,
+				ID: r.task.ID(), Text: clip(view.Name(r.task.Text()), maxTextBytes), Depth: r.depth,
 				Done: r.task.Status() == todo.Done, Badge: badge(r.task),
 			}
 		}
@@ -56,18 +56,31 @@ func (f *front) checklist(snap service.Snapshot, rows []row, cursor, message str
 	return map[string]any{checklistKey: list}
 }
 
+// badge says what the fields mean, as the row leaves them out.
 func badge(task todo.Task) string {
-	if state := view.StateOf(task).Name; state != view.Ready && state != view.Done {
-		return state
+	var words []string
+	state := view.StateOf(task)
+	if state.Name == view.Elsewhere {
+		return state.Reason
+	} else if state.Name != view.Ready && state.Name != view.Done {
+		words = append(words, state.Name)
 	}
-	return ""
+	if task.Overdue() {
+		words = append(words, "overdue")
+	} else if due := task.Meta().Due; due != "" && task.Status() != todo.Done {
+		words = append(words, "due "+due)
+	}
+	if owner := task.Meta().Owner; owner != "" {
+		words = append(words, "@"+owner)
+	}
+	return strings.Join(words, " · ")
 }
 
 // tickBox acts for the person, not for the agent whose connection carries the
 // click, so that the agent's undo-todo does not take the person's tick back.
 func (f *front) tickBox(ctx context.Context, caller mcp.Caller, args tickBoxArguments) (mcp.Result, error) {
 	person := mcp.Caller{ID: caller.ID + "/checklist", Name: "checklist in chat"}
-	result, err := f.service.Toggle(ctx, request(person, args.File), args.ID, &args.Done)
+	result, err := f.service.ToggleAll(ctx, request(person, args.File), []string{args.ID}, &args.Done, "")
 	if err != nil {
 		return mcp.Result{}, err
 	}

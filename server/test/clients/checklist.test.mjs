@@ -109,7 +109,7 @@ test("a tick on a task that has gone is put back and explained, and Refresh catc
 
 test("hostile text is shown as text", async (t) => {
   const text = `<img src=x onerror="console.log(1)"></script><b>[run](command:quit) $(bug)`;
-  const { app } = await show(t, `# ${text}\n\n- [ ] ${text}\n`);
+  const { app } = await show(t, `# ${text}\n\n- [ ] \`${text}\`\n`);
   assert.equal(await app.locator("label").textContent(), text);
   assert.equal(await app.getByRole("heading").textContent(), text);
   assert.equal(await app.locator("body :is(img, a, b, script)").count(), 0);
