@@ -32,7 +32,9 @@ func (s *server) Choices(ctx context.Context, params shared.ChoicesParams) ([]sh
 	case shared.TopicTags:
 		choices = offering(typed, append(s.tagsToRemove(ctx, params.Rows), s.inUse(ctx, "#")...))
 	case shared.TopicDue:
-		choices = offering(typed, days(time.Now()))
+		if choices = holding(typed, days(time.Now())); len(choices) == 0 {
+			choices = offering(typed, nil)
+		}
 	default:
 		return nil, fmt.Errorf("there are no choices of %q", params.Topic)
 	}
@@ -125,7 +127,7 @@ func whereIs(task todo.Task) string {
 	} else if task.ExactStatus() == todo.Done {
 		parts = append(parts, todo.Done.String())
 	}
-	if parent, nested := task.Parent(); nested {
+	if parent, nested := task.Whole(); nested {
 		parts = append(parts, mdtext.Excerpt(taskLabel(parent)))
 	}
 	if section, ok := task.Section(); ok {

@@ -72,6 +72,7 @@ type editor struct {
 	// intercept runs between applying an edit and saying so.
 	intercept   func()
 	status      shared.EditorStatus
+	overview    shared.Overview
 	diagnostics []diagnostic
 	messages    []string
 	accept      bool // answers an offer with its first button
@@ -187,6 +188,7 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 		diagnosticsParams
 		messageParams
 		shared.EditorStatus
+		shared.Overview
 		Version    int
 		Selections []shared.Selection
 	}
@@ -198,6 +200,8 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 	switch req.Method {
 	case "ticklist/changed":
 		e.status = params.EditorStatus
+	case "ticklist/overview":
+		e.overview = params.Overview
 	case "textDocument/publishDiagnostics":
 		e.diagnostics = params.Diagnostics
 	case "window/showMessage", "window/showMessageRequest":

@@ -36,28 +36,73 @@ func (o outline) address(section, task string) address {
 	return address{file: o.list.Link, section: section, task: task, filter: o.filter}
 }
 
-// level gives nothing for a row that is gone.
-func (o outline) level(at address) level {
-	var tasks []todo.Task
-	var sections []todo.Section
-	if task, found := o.doc.ByID(at.task); found {
-		tasks = o.shown(task.Subtasks())
-	} else if index := slices.Index(o.refs, at.section); at.section != "" && index >= 0 {
-		tasks, sections = o.under(o.doc.Sections()[index])
-	} else if at.task == "" && at.section == "" {
-		tasks, sections = o.under(o.top())
-	}
-	at.filter = o.filter
-	return o.levelOf(at, tasks, sections)
+// A branch is what stands under one row. Tasks that are aside stand apart, in a last row, where there is work too.
+type branch struct {
+	at           address
+	tasks, aside []todo.Task
+	sections     []todo.Section
 }
 
-func (o outline) levelOf(at address, tasks []todo.Task, sections []todo.Section) level {
-	open := o.openAmong(sections)
-	return level{at, len(tasks) + len(sections), func(i int) shared.TreeNode {
-		if nth := i - len(tasks); nth >= 0 {
-			return o.sectionRow(sections[nth], open[nth])
+func branchOf(at address, tasks []todo.Task, sections []todo.Section) branch {
+	b := branch{at: at, sections: sections}
+	for _, task := range tasks {
+		if isCounted(task) {
+			b.tasks = append(b.tasks, task)
+		} else {
+			b.aside = append(b.aside, task)
 		}
-		return o.taskRow(tasks[i])
+	}
+	if len(b.tasks) == 0 && !slices.ContainsFunc(sections, func(s todo.Section) bool { return some(s.Tasks(), isCounted) }) {
+		b.tasks, b.aside = b.aside, nil
+	}
+	return b
+}
+
+func (b branch) apart() branch {
+	b.at.aside = true
+	return branch{at: b.at, tasks: b.aside}
+}
+
+func (o outline) underTask(task todo.Task) branch {
+	return branchOf(o.address("", task.ID()), o.shown(task.Parts()), nil)
+}
+
+func (o outline) underSection(section todo.Section) branch {
+	at := o.address("", "")
+	if section != o.top() {
+		at.section = o.refs[section.Index()]
+	}
+	tasks, sections := o.under(section)
+	return branchOf(at, tasks, sections)
+}
+
+// level gives nothing for a row that is gone.
+func (o outline) level(at address) level {
+	var b branch
+	if task, found := o.doc.ByID(at.task); found {
+		b = o.underTask(task)
+	} else if index := slices.Index(o.refs, at.section); at.section != "" && index >= 0 {
+		b = o.underSection(o.doc.Sections()[index])
+	} else if at.task == "" && at.section == "" {
+		b = o.underSection(o.top())
+	}
+	if at.aside {
+		b = b.apart()
+	}
+	b.at.from = at.from
+	return o.levelOf(b)
+}
+
+func (o outline) levelOf(b branch) level {
+	open := o.openAmong(b.sections)
+	return level{b.at, len(b.tasks) + len(b.sections) + min(len(b.aside), 1), func(i int) shared.TreeNode {
+		switch nth := i - len(b.tasks); {
+		case nth < 0:
+			return o.taskRow(b.tasks[i])
+		case nth < len(b.sections):
+			return o.sectionRow(b.sections[nth], open[nth])
+		}
+		return o.asideRow(b.apart())
 	}}
 }
 
@@ -82,25 +127,27 @@ func (o outline) wayTo(task todo.Task) []shared.TreeNode {
 	if !o.shows(task) {
 		return nil
 	}
-	if parent, nested := task.Parent(); nested {
-		siblings := o.shown(parent.Subtasks())
-		return append(o.wayTo(parent), o.levelOf(o.address("", parent.ID()), siblings, nil).wayTo(slices.Index(siblings, task))...)
+	var way []shared.TreeNode
+	var b branch
+	if parent, nested := task.Whole(); nested {
+		way, b = o.wayTo(parent), o.underTask(parent)
+	} else {
+		section, _ := task.Section()
+		way, b = o.wayInto(section), o.underSection(section)
 	}
-	section, _ := task.Section()
-	return o.wayInto(section, func(tasks []todo.Task, _ []todo.Section) int { return slices.Index(tasks, task) })
+	if slices.Contains(b.aside, task) {
+		way, b = append(way, o.levelOf(b).wayTo(len(b.tasks)+len(b.sections))...), b.apart()
+	}
+	return append(way, o.levelOf(b).wayTo(slices.Index(b.tasks, task))...)
 }
 
-func (o outline) wayInto(section todo.Section, nth func([]todo.Task, []todo.Section) int) (way []shared.TreeNode) {
-	at := o.address("", "")
-	if section != o.top() {
-		outer, _ := section.Parent()
-		at.section = o.refs[section.Index()]
-		way = o.wayInto(outer, func(tasks []todo.Task, sections []todo.Section) int {
-			return len(tasks) + slices.Index(sections, section)
-		})
+func (o outline) wayInto(section todo.Section) []shared.TreeNode {
+	if section == o.top() {
+		return nil
 	}
-	tasks, sections := o.under(section)
-	return append(way, o.levelOf(at, tasks, sections).wayTo(nth(tasks, sections))...)
+	outer, _ := section.Parent()
+	b := o.underSection(outer)
+	return append(o.wayInto(outer), o.levelOf(b).wayTo(len(b.tasks)+slices.Index(b.sections, section))...)
 }
 
 // top is a title above everything else, which is the list's name and no branch, or else the zero Section.
@@ -123,7 +170,7 @@ func (o outline) under(parent todo.Section) (tasks []todo.Task, sections []todo.
 		if section, _ := task.Section(); section != parent {
 			break
 		}
-		if task.Depth() == 0 && o.shows(task) {
+		if _, nested := task.Whole(); !nested && o.shows(task) {
 			tasks = append(tasks, task)
 		}
 	}
@@ -159,7 +206,7 @@ func (o outline) passes(task todo.Task) bool {
 }
 
 // shows keeps a task for the sake of one inside it.
-func (o outline) shows(task todo.Task) bool { return o.passes(task) || some(task.Subtasks(), o.shows) }
+func (o outline) shows(task todo.Task) bool { return o.passes(task) || some(task.Parts(), o.shows) }
 
 func (o outline) shown(tasks iter.Seq[todo.Task]) []todo.Task {
 	return slices.DeleteFunc(slices.Collect(tasks), func(task todo.Task) bool { return !o.shows(task) })
@@ -175,6 +222,8 @@ func (o outline) matches(tasks iter.Seq[todo.Task]) (count int) {
 }
 
 func isWork(task todo.Task) bool { return task.Status() != todo.Done && !task.Aside() }
+
+func isCounted(task todo.Task) bool { return !task.Aside() || some(task.Parts(), isCounted) }
 
 func some(tasks iter.Seq[todo.Task], wanted func(todo.Task) bool) bool {
 	for task := range tasks {

@@ -28,6 +28,14 @@ func (o outline) sectionRow(section todo.Section, open bool) shared.TreeNode {
 	}
 }
 
+func (o outline) asideRow(apart branch) shared.TreeNode {
+	apart.at.from = 0
+	return shared.TreeNode{
+		ID: apart.at.String(), Kind: shared.RowGroup, Sign: view.Aside, Children: true, Expanded: o.filter != "",
+		Label: "Aside", Description: strconv.Itoa(len(apart.tasks)) + ", not counted",
+	}
+}
+
 func (o outline) hasSections(section todo.Section) bool {
 	_, sections := o.under(section)
 	return len(sections) > 0
@@ -44,7 +52,7 @@ func (o outline) taskRow(task todo.Task) shared.TreeNode {
 		State:    state,
 		Sign:     signOf(task),
 		Code:     firstCodeLink(o.list, task.Text(), task.Notes()),
-		Children: some(task.Subtasks(), o.shows),
+		Children: some(task.Parts(), o.shows),
 		Expanded: o.filter != "" || o.doc.Len() <= openUpTo && task.Status() != todo.Done,
 	}
 	var count string
@@ -108,7 +116,7 @@ func stateInWords(task todo.Task) string {
 		}
 		return mdtext.Shorten(state.Reason, longestLabel)
 	case view.Aside:
-		return view.Aside + ": " + state.Reason
+		return state.Reason
 	default:
 		return signOf(task)
 	}
@@ -119,7 +127,7 @@ const inProgress = "in progress"
 // ownerOf names nobody on the subtasks of an owned task.
 func ownerOf(task todo.Task) string {
 	there, _ := task.Elsewhere()
-	if parent, nested := task.Parent(); nested && holderOf(parent) == there.Owner {
+	if parent, nested := task.Whole(); nested && holderOf(parent) == there.Owner {
 		there.Owner = ""
 	}
 	return prefixed("@", cmp.Or(there.Owner, task.Meta().Owner))
@@ -131,7 +139,7 @@ func dueOf(task todo.Task) string { return prefixed("due ", task.Meta().Due) }
 func briefly(progress view.Progress) string {
 	if progress.Total() == 0 {
 		if progress.Aside > 0 {
-			return view.Aside
+			return "aside, not counted"
 		}
 		return ""
 	}

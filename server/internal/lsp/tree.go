@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/todo"
 	"ticklist/server/internal/view"
 	"ticklist/shared"
 )
@@ -27,16 +28,17 @@ const (
 type address struct {
 	file, section, task, filter string
 	from                        int // the first row of a page
+	aside                       bool
 }
 
 func (a address) String() string {
-	return url.Values{"f": {a.file}, "s": {a.section}, "t": {a.task}, "q": {a.filter}, "p": {strconv.Itoa(a.from)}}.Encode()
+	return url.Values{"f": {a.file}, "s": {a.section}, "t": {a.task}, "q": {a.filter}, "p": {strconv.Itoa(a.from)}, "a": {strconv.FormatBool(a.aside)}}.Encode()
 }
 
 func parseAddress(id string) address {
 	values, _ := url.ParseQuery(id)
 	from, _ := strconv.Atoi(values.Get("p"))
-	return address{values.Get("f"), values.Get("s"), values.Get("t"), values.Get("q"), max(from, 0)}
+	return address{values.Get("f"), values.Get("s"), values.Get("t"), values.Get("q"), max(from, 0), values.Get("a") == "true"}
 }
 
 // A level is the rows under one parent. Only those that are asked for are built.
@@ -131,16 +133,26 @@ func (s *server) rowsOf(ctx context.Context, at address, narrowing shared.Narrow
 		return []shared.TreeNode{remarkRow(shared.RowProblem, at.file, 1, err.Error())}
 	}
 	rows := s.outline(snap, narrowing).level(at).rows()
-	if at.section != "" || at.task != "" || at.from > 0 {
+	if at.section != "" || at.task != "" || at.from > 0 || at.aside {
 		return rows
 	}
-	if len(rows) == 0 && snap.Doc.Len() > 0 && narrowing.Filter == "" {
+	if form := otherForm(snap.Doc); form != "" {
+		rows = slices.Insert(rows, 0, remarkRow(shared.RowNote, at.file, 1, form))
+	} else if len(rows) == 0 && snap.Doc.Len() > 0 && narrowing.Filter == "" {
 		rows = append(rows, remarkRow(shared.RowNote, at.file, 0, "All done"))
 	}
 	if line := snap.Doc.Conflict(); line > 0 {
 		rows = slices.Insert(rows, 0, remarkRow(shared.RowProblem, at.file, line, "Unresolved git conflict: both sides are shown"))
 	}
 	return rows
+}
+
+// otherForm keeps a list from looking empty or finished while it has tasks that are no list items.
+func otherForm(doc *todo.Doc) string {
+	if some(doc.Tasks(), isWork) {
+		return ""
+	}
+	return doc.OtherForm()
 }
 
 const inConflict = "git conflict"
@@ -160,6 +172,8 @@ func (s *server) listLevel(ctx context.Context, lists []shared.EditorList, from 
 			row.Description, row.Children = "cannot be read", true
 		} else if snap.Doc.Conflict() > 0 {
 			row.Description, row.Children = inConflict, true
+		} else if otherForm(snap.Doc) != "" {
+			row.Description, row.Children = "tasks in another form", true
 		} else if snap.Doc.Len() > 0 {
 			row.Description, row.Children = briefly(view.ProgressOf(snap.Doc)), true
 		}

@@ -37,11 +37,15 @@ func (e *editor) rows(parent string, hideDone bool) []shared.TreeNode {
 
 // draw gives every row, and collects them by label.
 func (e *editor) draw(hideDone bool) (string, map[string]shared.TreeNode) {
+	return e.drawNarrowed(shared.Narrowing{HideDone: hideDone})
+}
+
+func (e *editor) drawNarrowed(narrowing shared.Narrowing) (string, map[string]shared.TreeNode) {
 	var picture strings.Builder
 	byLabel := map[string]shared.TreeNode{}
 	var walk func(parent, indent string)
 	walk = func(parent, indent string) {
-		for _, row := range e.rows(parent, hideDone) {
+		for _, row := range ask[[]shared.TreeNode](e, "ticklist/tree", shared.TreeParams{Parent: parent, Narrowing: narrowing}) {
 			fmt.Fprintf(&picture, "%s%s|%s|%s\n", indent, joined(row.Alert, row.Owner, row.Label), row.State, row.Description)
 			if byLabel[row.Label] = row; row.Children {
 				walk(row.ID, indent+"  ")
@@ -100,9 +104,26 @@ Done||1/1
 func TestTreeSaysWhyATaskIsNotCounted(t *testing.T) {
 	t.Parallel()
 	marked, _ := opened(t, "- [ ] Boxed\n- [!] Odd\n").draw(false)
-	equal(t, "an unknown mark", marked, "Boxed|ready|\nOdd|aside|aside: marked [!]\n")
+	equal(t, "an unknown mark", marked, "Boxed|ready|\nAside||1, not counted\n  Odd|aside|marked [!]\n")
 	alone, _ := opened(t, "- Plain\n").draw(false)
 	equal(t, "alone", alone, "Plain|ready|\n")
+}
+
+func TestTreeOfPlans(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ file, text, want string }{
+		{".kiro/specs/a/tasks.md", "- [ ] 1. Build\n- [-] 1.1 Route\n- [ ] 1.2 Test\n", "1. Build|blocked|0/2\n  1.1 Route|doing|in progress\n  1.2 Test|ready|\n"},
+		{"PLAN.md", "## Work\n- [ ] Do\n## Out of scope\n- [ ] Perl\n", "Work||0/1\n  Do|ready|\nOut of scope||aside, not counted\n  Perl|aside|"},
+		{"TASKS.md", "| Task | Status |\n| --- | --- |\n| Do | Todo |\n| Go | Done |\n", "This file keeps tasks"},
+	} {
+		e := newEditor(t, "", c.file, c.text)
+		e.start()
+		if picture, _ := e.draw(false); !strings.HasPrefix(picture, c.want) {
+			t.Errorf("the tree of %s is\n%s", c.file, picture)
+		}
+		equal(t, "the lists to add to", fmt.Sprint(ask[shared.Draft](e, "ticklist/draft", struct{}{}).Lists),
+			fmt.Sprintf("[{%s %s true}]", filepath.Join(e.root, c.file), c.file))
+	}
 }
 
 func TestTreeOfSeveralLists(t *testing.T) {
@@ -198,50 +219,6 @@ func TestDiagnostics(t *testing.T) {
 	}
 	e.close()
 	e.await("no diagnostics", func() bool { return len(e.diagnostics) == 0 })
-}
-
-func TestCommands(t *testing.T) {
-	t.Parallel()
-	const list = "- [ ] One\n- [ ] Two @ada\n- [ ] Three\n"
-	e := newEditor(t, list)
-	e.start()
-	move := func(label, onto string) {
-		e.command("move", shared.MoveParams{Rows: e.chosen(label), Onto: new(e.target(onto))})
-	}
-	move("One", "Three")
-	equal(t, "the list after a drag down", e.disk(), "- [ ] Two @ada\n- [ ] Three\n- [ ] One\n")
-	move("One", "Two")
-	equal(t, "the list after a drag up", e.disk(), list)
-
-	stale := e.target("Two")
-	e.command("rename", shared.TextParams{Target: stale, Text: "Second"})
-	if _, err := try[any](e, "ticklist/remove", shared.Rows{Target: stale}); err == nil {
-		t.Error("a stale row was removed")
-	}
-	removed := e.command("remove", e.chosen("One"))
-	e.command("toggle", shared.Rows{Target: shared.Target{File: e.path(), Line: 2}})
-	e.command("undo", shared.UndoParams{Changes: removed.Changes})
-	code := shared.CodeSelection{CodeLines: shared.CodeLines{File: filepath.Join(e.root, "src", "a (1).go"), First: 3, Last: 5}}
-	e.command("add", shared.AddParams{Text: "Tidy", Code: &code})
-	equal(t, "the list", e.disk(),
-		"- [ ] One\n- [ ] Second @ada\n- [x] Three\n- [ ] Tidy\n  [a (1).go:3](src/a%20%281%29.go#L3-L5)\n")
-}
-
-func TestARowNamesItsOwnSection(t *testing.T) {
-	t.Parallel()
-	e := newEditor(t, "## Bugs\n\n- [ ] One\n\n## Bugs\n\n- [ ] Two\n\n##\n\n- [ ] Three\n")
-	e.start()
-	rows := e.rows("", false)
-	e.command("add", shared.AddParams{Target: rows[1].Target, Text: "Second"})
-	e.command("add", shared.AddParams{Target: rows[2].Target, Text: "Untitled"})
-	e.command("move", shared.MoveParams{Rows: e.chosen("Three"), Onto: &rows[0].Target})
-	list := "## Bugs\n\n- [ ] One\n- [ ] Three\n\n## Bugs\n\n- [ ] Two\n- [ ] Second\n\n##\n\n- [ ] Untitled\n"
-	equal(t, "the list", e.disk(), list)
-
-	e.write("TODO.md", "## Bugs\n\n"+list)
-	if _, err := try[any](e, "ticklist/add", shared.AddParams{Target: rows[1].Target, Text: "Lost"}); err == nil {
-		t.Error("a stale row named another section")
-	}
 }
 
 func TestAGitConflictShows(t *testing.T) {

@@ -1,0 +1,61 @@
+package lsp
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"ticklist/shared"
+)
+
+func (e *editor) git(args ...string) {
+	e.t.Helper()
+	command := exec.CommandContext(e.t.Context(), "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	command.Dir = e.root
+	if said, err := command.CombinedOutput(); err != nil {
+		e.t.Fatalf("git %v: %v\n%s", args, err, said)
+	}
+}
+
+func (e *editor) overviewBecomes(want string) {
+	e.t.Helper()
+	e.await("the overview\n"+want, func() bool {
+		var picture strings.Builder
+		for _, group := range e.overview.Groups {
+			fmt.Fprintln(&picture, joined(group.Label, group.Description))
+			for _, row := range group.Rows {
+				fmt.Fprintln(&picture, " ", joined(row.Label, row.Description))
+			}
+		}
+		return regexp.MustCompile(`just now|\d+m`).ReplaceAllString(picture.String(), "age") == want
+	})
+}
+
+func TestTheOverviewFollowsANewWorktree(t *testing.T) {
+	t.Parallel()
+	const list = "- [ ] Schema\n- [ ] Name\n- [ ] Docs due:2001-01-01\n"
+	e := opened(t, list)
+	e.overviewBecomes("Overdue · 1\n  Docs\n  due 2001-01-01\n")
+	e.git("init", "--initial-branch=main")
+	e.git("add", ".")
+	e.git("commit", "--message=Plan")
+	e.git("worktree", "add", "../topic")
+	e.write("../topic/TODO.md", "- [/] Schema @ann\n- [?] Name @bob\n  *Short* or long?\n- [x] Docs due:2001-01-01\n")
+	const rest = "In progress · 1\n  Schema\n  @ann · age · topic\nFinished, not merged · 1\n  Docs\n  age · topic\n"
+	e.overviewBecomes("Questions · 1\n  Name\n  Short or long?\n  @bob · age · topic\n" + rest)
+	picture, _ := e.draw(false)
+	equal(t, "the tree", picture, "@ann · Schema|elsewhere|doing on topic\n@bob · Name|elsewhere|waiting on topic\n"+
+		"Docs|elsewhere|done on topic · due 2001-01-01\n")
+
+	overview := read(e, func() shared.Overview { return e.overview })
+	asks := overview.Groups[0].Rows[0]
+	equal(t, "the badge and the worktree", fmt.Sprint(overview.Questions, asks.Worktree), "1"+filepath.Join(filepath.Dir(e.root), "topic"))
+	answered := e.command("answer", shared.TextParams{Target: asks.Target, Text: "Short"})
+	e.overviewBecomes(rest)
+	equal(t, "our list", e.disk(), list)
+	e.command("undo", shared.UndoParams{Changes: answered.Changes})
+	e.await("the question again", func() bool { return e.overview.Questions == 1 })
+}
