@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ticklist/server/internal/mdtext"
 )
@@ -136,7 +137,7 @@ func (t Task) label() (r role, start int, ok bool) {
 		return noRole, 0, false
 	}
 	bold := bytes.HasPrefix(words, []byte("**")) && bytes.HasSuffix(words, []byte("**")) && bytes.Count(words, []byte("**")) == 2
-	if !bold && !bytes.HasSuffix(bytes.TrimRight(words, "*_"), []byte(":")) {
+	if last, _ := utf8.DecodeLastRune(bytes.TrimRight(words, "*_")); !bold && !strings.ContainsRune(":：", last) {
 		return noRole, 0, false
 	}
 	return roleOf(strings.ReplaceAll(string(words), "*", "")), start, true

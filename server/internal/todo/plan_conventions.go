@@ -37,7 +37,7 @@ func conventions() []convention {
 			fits: func(c clues) bool {
 				return c.at("kanban.md") || bytes.Contains(c.doc.src[:c.doc.body], []byte("kanban-plugin:"))
 			},
-			lanes: true,
+			bullets: whereNoBoxesWere, lanes: true,
 		},
 		{ // spec-kit
 			fits: func(c clues) bool {

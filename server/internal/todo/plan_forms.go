@@ -3,6 +3,7 @@ package todo
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,11 +67,11 @@ func namesTask(title string) bool {
 		return true
 	}
 	title = strings.ToLower(strings.TrimLeftFunc(title, mdtext.IsOrnament))
-	return slices.ContainsFunc([]string{"task ", "task-", "step ", "t-", "t0"}, func(word string) bool {
-		rest, cut := strings.CutPrefix(title, word)
-		return cut && startsDigit(rest)
-	})
+	return taskHeading.MatchString(title)
 }
+
+// taskHeading leaves out "T5 models".
+var taskHeading = regexp.MustCompile(`^((task[ -]|step |t-|t0)\d|t[\d.]+[:：])`)
 
 // formOfParagraph gives the first of a paragraph's lines that shows a form, if any does.
 func formOfParagraph(lines [][]byte) (at int, kind lineFaultKind, ok bool) {

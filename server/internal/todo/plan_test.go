@@ -57,6 +57,9 @@ func TestWhatIsHandedOutAndInWhichOrder(t *testing.T) {
 		{"bullets that outnumber the boxes", "TODO.md", "- a\n- b\n\n## More\n\n- [ ] c\n", "a b c"},
 		{"bullets come after the boxes that outnumber them", "TODO.md", "## Ideas\n- c\n## Now\n- [ ] a\n- [ ] b\n", "a b c"},
 		{"prose and contents", "TODO.md", "- [Now](#now)\n## About this list\n- x\n## Completed phases\n- x\n## Now\n- a\n", "a"},
+		{"what a release brought", "ROADMAP.md", "## Done in v0.2\n- x\n## Shipped\n- x\n## Near term\n- a\n", "a"},
+		{"labels in other languages", "TODO.md", "**验收标准**：\n- [ ] x\n## Critérios de aceite\n- [ ] x\n## 注意事項\n- x\n## 文件上传\n- [ ] a\n", "a"},
+		{"a board's prose", "Kanban.md", "- x\n## To do\n- [ ] a\n", "a"},
 		{"a plan's prose", "PLAN.md", "## Design\n- x\n- x\n- x\n## Work\n- [ ] a\n## Later\n- x\n", "a"},
 		{"a plan of bullets", "IMPLEMENTATION_PLAN.md", "## First\n- a\n## Then\n- b\n- c\n- d\n\n  more\n", "a b c d"},
 		{"marks that are no boxes", "TODO.md", "- [ x] x\n- \\[x] x\n- DONE x\n- [N/A] x\n- ☐ x\n- [API] a\n- Done button b\n", "a b"},
@@ -221,6 +224,7 @@ func TestOtherFormsAreNamed(t *testing.T) {
 	for src, want := range map[string]string{
 		"# R\n\n| Task | Status |\n|---|---|\n| a | Planned |\n\n- x\n":  "as table rows, from line 3",
 		"# R\n\n## Task 1: a\n\n- x\n\n**Criteria:**\n- [ ] x\n":         "as headings, from line 3",
+		"# R\n\n## T10: a\n\n- x\n":                                      "as headings, from line 3",
 		"Intro\n\n**Step 1: a**\n- x\n":                                  "as bold steps without boxes, from line 3",
 		"---\nname: x\ntodos:\n  - id: a\n---\n- x\n":                    "in front matter, from line 3",
 		"Shop:\n  ✔ b\n  ☐ a\n":                                          "as Todo+ ☐ lines, from line 3",

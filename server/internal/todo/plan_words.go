@@ -29,12 +29,16 @@ var titles = map[role]string{
 	prose: "about, about *, overview, * overview, summary, * summary, background, context, rationale, consequences, assumptions, " +
 		"principles, * principles, methodology, * methodology, conventions, * conventions, guidelines, * guidelines, rules, " +
 		"constraints, * constraints, risks, decisions, * decisions, learnings, * learnings, lessons learned, benefits, tech stack, " +
-		"references, resources, links, see also, contents, table of contents, changelog, change log, why *, how to *, how it works, completed *",
+		"references, resources, links, see also, contents, table of contents, changelog, change log, why *, how to *, how it works, " +
+		"completed *, done *, shipped, shipped *, released, released *, implemented, already *, what's done, what works",
 	remarks: "note, notes, dev notes, developer notes, design notes, general notes, technical notes, implementation notes, " +
-		"additional notes, important notes, completion notes, completion notes list, notes for *, notes on *",
+		"additional notes, important notes, completion notes, completion notes list, notes for *, notes on *, " +
+		"notas, notizen, hinweise, remarques, 备注, 注意事项, 備考, 注意事項, 참고사항, примечания",
 	background: "file, files, file list, file structure, relevant files, key files, related files, affected files, new files, modified files, " +
 		"files to *, files changed, files created, files modified, files touched, interfaces, " +
-		"criteria, * criteria, acceptance criteria *, success criteria *, acceptance, success metrics, definition of done, definition of done *, dod",
+		"criteria, * criteria, acceptance criteria *, success criteria *, acceptance, success metrics, definition of done, definition of done *, dod, " +
+		"criterios de *, critérios de *, critères *, akzeptanzkriterien, 文件, 相关文件, 验收, 验收标准, 验收条件, 完成标准, 驗收標準, " +
+		"受け入れ基準, 受け入れ条件, 完了条件, 완료 기준, 완료 조건, 인수 기준, критерии *",
 	legend: "legend, status legend, task legend, task status legend, priority legend, status key, task format, task template",
 	unplanned: "out of scope, out-of-scope, out of scope *, not in scope, non-goals, non goals, not planned, not doing, what we're not doing, " +
 		"won't do, won’t do, won't fix, wontfix, rejected, cancelled, canceled, dropped, deferred, deferred tasks, deferred items, deferred work",

@@ -1,0 +1,24 @@
+package todo
+
+import "testing"
+
+func TestAnIDOutlivesNewFieldsAndAStroke(t *testing.T) {
+	const twins = "- [ ] Linux\n  - [ ] Test\n- [ ] Mac\n  - [ ] Test\n"
+	for _, c := range []struct {
+		before, after string
+		was, is       int // is is -1 where the id must name nothing
+	}{
+		{"- [ ] Ship\n", "- [ ] Ship #api due:2027-01-15 priority:high @kim\n", 0, 0},
+		{"- [ ] Ship #api\n", "- [x] ~~Ship~~ #api 📅 2027-01-15\n", 0, 0},
+		{"- [ ] Ship\n", "- [ ] Ship #api\n- [ ] Ship\n", 0, 1},
+		{"- [ ] Ship\n", "- [ ] Ship it\n", 0, -1},
+		{"- [ ] Ship\n", "- [ ] Ship #api\n- [ ] Ship #web\n", 0, -1},
+		{twins, "- [ ] Linux\n  - [ ] Test\n- [ ] Mac\n  - [ ] Test #slow\n", 3, 3},
+		{twins, "- [ ] Linux\n  - [ ] Test\n- [ ] Mac #arm\n  - [ ] Test\n", 3, 3},
+	} {
+		got, err := parse(t, c.after).Find(parse(t, c.before).Task(c.was).ID())
+		if (err != nil) != (c.is < 0) || err == nil && got.Index() != c.is {
+			t.Errorf("%q to %q: got task %d and %v, want %d", c.before, c.after, got.index, err, c.is)
+		}
+	}
+}
