@@ -4,6 +4,8 @@ package shared
 type ListOutput struct {
 	File  string `json:"file"`
 	Tasks []Task `json:"tasks"`
+	// Context is as in NextOutput, where one task was asked for.
+	Context string `json:"context,omitempty"`
 	// Lists are those that could be meant, where none was named and there is no default.
 	Lists []ListSummary `json:"lists,omitempty"`
 	// Warnings name problems in the list, and say where it was read if not on disk.
@@ -34,8 +36,12 @@ type NextOutput struct {
 	Resumed bool `json:"resumed"`
 	// Idle says why nothing was claimed.
 	Idle string `json:"idle,omitempty"`
+	// Context is what the list says around the claimed task, as Markdown: its purpose, files and criteria.
+	Context string `json:"context,omitempty"`
 	// Handover is what else to know before starting: the last notes of prerequisites, and what others have in progress.
 	Handover []string `json:"handover,omitempty"`
+	// Remarks say what else the change did.
+	Remarks  []string `json:"remarks,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 

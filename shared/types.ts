@@ -372,6 +372,8 @@ export type HostsOutput = {
 export type ListOutput = {
   file: string;
   tasks: Task[];
+  /** Context is as in NextOutput, where one task was asked for. */
+  context?: string;
   /** Lists are those that could be meant, where none was named and there is no default. */
   lists?: ListSummary[];
   /** Warnings name problems in the list, and say where it was read if not on disk. */
@@ -432,8 +434,12 @@ export type NextOutput = {
   resumed: boolean;
   /** Idle says why nothing was claimed. */
   idle?: string;
+  /** Context is what the list says around the claimed task, as Markdown: its purpose, files and criteria. */
+  context?: string;
   /** Handover is what else to know before starting: the last notes of prerequisites, and what others have in progress. */
   handover?: string[];
+  /** Remarks say what else the change did. */
+  remarks?: string[];
   warnings?: string[];
 };
 

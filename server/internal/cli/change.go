@@ -115,7 +115,7 @@ func (p *printer) changed(tasks []todo.Task) {
 		if shown[task] {
 			continue
 		}
-		p.tree(indentStep, task)
+		p.tree(indentStep, task, todo.Task.Subtasks)
 		for _, inside := range withSubtasks(task) {
 			shown[inside] = true
 		}

@@ -73,7 +73,7 @@ func (a *app) showTask(snap service.Snapshot, keyword string) error {
 	if err != nil {
 		return err
 	}
-	return a.printList(snap, withSubtasks(task), func() { a.out.details(snap.Doc, task) })
+	return a.printList(snap, withSubtasks(task), task.Context(), func() { a.out.details(snap.Doc, task) })
 }
 
 func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
@@ -82,7 +82,7 @@ func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
 		return err
 	}
 	tasks := slices.Collect(selected)
-	return a.printList(snap, tasks, func() {
+	return a.printList(snap, tasks, "", func() {
 		switch {
 		case !snap.Exists:
 			a.out.lines("", fmt.Sprintf("%s does not exist yet. 'ticklist add NAME' creates it.", snap.List.Link))
@@ -106,7 +106,7 @@ func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
 }
 
 // printList prints tasks in file order with --json, and otherwise calls text.
-func (a *app) printList(snap service.Snapshot, tasks []todo.Task, text func()) error {
+func (a *app) printList(snap service.Snapshot, tasks []todo.Task, context string, text func()) error {
 	var warnings []string
 	if snap.Notice != "" {
 		warnings = append(warnings, snap.Notice)
@@ -119,7 +119,7 @@ func (a *app) printList(snap service.Snapshot, tasks []todo.Task, text func()) e
 		return a.out.text(text)
 	}
 	slices.SortFunc(tasks, func(a, b todo.Task) int { return cmp.Compare(a.Index(), b.Index()) })
-	return a.out.printJSON(shared.ListOutput{File: snap.List.Name, Tasks: wireTasks(tasks), Warnings: warnings})
+	return a.out.printJSON(shared.ListOutput{File: snap.List.Name, Tasks: wireTasks(tasks), Context: context, Warnings: warnings})
 }
 
 func whyEmpty(snap service.Snapshot) string {
@@ -136,7 +136,7 @@ func whyEmpty(snap service.Snapshot) string {
 
 func withSubtasks(task todo.Task) []todo.Task {
 	tasks := []todo.Task{task}
-	for subtask := range task.Subtasks() {
+	for subtask := range task.Parts() {
 		tasks = append(tasks, withSubtasks(subtask)...)
 	}
 	return tasks

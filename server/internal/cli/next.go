@@ -21,7 +21,7 @@ func newNextCommand(app *app) *cobra.Command {
 			"With --finish, tick, park, drop or give back another in the same step. With nothing ready, say why.",
 		Example: "  ticklist next\n  ticklist next --finish login --note 'It was the cookie' --owner me\n" +
 			"  ticklist next --finish login --status waiting --note 'Which browser?' --owner me",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              optionalArgument("KEYWORD"),
 		ValidArgsFunction: firstArgument(app.completeTasks("ready")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := refuseEmpty(cmd, "finish", "status", "section", "query"); err != nil {
@@ -42,7 +42,10 @@ func newNextCommand(app *app) *cobra.Command {
 			}
 			output := shared.NextOutput{
 				File: next.List.Name, Changed: next.Changed, Finished: wireTask(next.Finished), Claimed: wireTask(next.Claimed),
-				Resumed: next.Resumed, Idle: next.Idle, Handover: next.Handover, Warnings: warningsOf(next.Result),
+				Resumed: next.Resumed, Idle: next.Idle, Handover: next.Handover, Remarks: next.Remarks, Warnings: warningsOf(next.Result),
+			}
+			if next.Claimed != nil {
+				output.Context = next.Claimed.Context()
 			}
 			return app.printChange(next.Result, output, func() { printNext(app.out, next) })
 		},

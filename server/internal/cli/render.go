@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -90,7 +91,7 @@ func headingOf(doc *todo.Doc, section todo.Section) string {
 // pathTo names the headings and tasks that a task stands under.
 func pathTo(doc *todo.Doc, task todo.Task) string {
 	var path []string
-	for outer, ok := task.Parent(); ok; outer, ok = outer.Parent() {
+	for outer, ok := task.Whole(); ok; outer, ok = outer.Whole() {
 		path = slices.Insert(path, 0, outer.Title())
 	}
 	if section, ok := task.Section(); ok {
@@ -111,7 +112,7 @@ func (p *printer) details(doc *todo.Doc, task todo.Task) {
 	if path := pathTo(doc, task); path != "" {
 		p.line(span{bold, path})
 	}
-	p.tree("", task)
+	p.tree("", task, todo.Task.Parts)
 	if _, held := task.Elsewhere(); held && task.Status() != todo.Doing {
 		p.lines("", task.HeldBy())
 	}
@@ -122,14 +123,18 @@ func (p *printer) details(doc *todo.Doc, task todo.Task) {
 			p.task("Waits for ", blocker.Task)
 		}
 	}
+	if context := task.Context(); context != "" {
+		p.line(span{faint, view.ContextCaption})
+		p.lines(indentStep+indentStep, context)
+	}
 }
 
-// tree prints a task with its notes and subtasks.
-func (p *printer) tree(indent string, task todo.Task) {
+// tree prints a task with its notes and the tasks under it.
+func (p *printer) tree(indent string, task todo.Task, under func(todo.Task) iter.Seq[todo.Task]) {
 	p.task(indent, task)
 	p.lines(indent+indentStep+indentStep, task.Notes())
-	for subtask := range task.Subtasks() {
-		p.tree(indent+indentStep, subtask)
+	for subtask := range under(task) {
+		p.tree(indent+indentStep, subtask, under)
 	}
 }
 

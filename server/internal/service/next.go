@@ -102,7 +102,9 @@ func (found findings) handover(doc *todo.Doc, claimed todo.Task, owner string) (
 			break
 		}
 	}
-	noted := slices.DeleteFunc(claimed.Prerequisites(), func(needed todo.Task) bool { return needed.LastNote() == "" })
+	noted := slices.DeleteFunc(claimed.Prerequisites(), func(needed todo.Task) bool {
+		return strings.Trim(needed.LastNote(), "`~") == "" // as where a step ends in code
+	})
 	for _, needed := range noted[max(len(noted)-handoverShown, 0):] {
 		lines = append(lines, fmt.Sprintf("Last note of its prerequisite %s: %q", quoted(needed), excerpt(needed.LastNote())))
 	}
@@ -130,7 +132,7 @@ func (found findings) othersAtWork(doc *todo.Doc, claimed todo.Task, owner strin
 		named = append(named, strings.TrimSuffix(title()+" ("+strings.Join(who, " ")+")", " ()"))
 	}
 	for task := range doc.Tasks() {
-		if task.Status() != todo.Doing || task == claimed || owner != "" && task.IsFor(owner) {
+		if task.Status() != todo.Doing || task.Includes(claimed) || owner != "" && task.IsFor(owner) {
 			continue
 		}
 		if found.holds[task.Index()].copy == nil && found.freed[task.Index()].copy == nil {

@@ -137,8 +137,9 @@ func (t Task) OnlyTickLeft() bool {
 	return notDone(t) && some(t.Parts(), isWork) && !some(t.Parts(), func(part Task) bool { return notDone(part) && isWork(part) })
 }
 
-// Prerequisites are the tasks that this one, and those around it, depend on.
-func (t Task) Prerequisites() (needed []Task) {
+// Prerequisites are the tasks that this one, and those around it, follow directly or depend on.
+func (t Task) Prerequisites() []Task {
+	needed := t.ancestorAt(0).stepsBefore()
 	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
 		for _, label := range outer.needs() {
 			if group := t.doc.labelIndex()[mdtext.Fold(label)]; group != nil && !slices.Contains(needed, group.tasks[0]) {
@@ -147,4 +148,26 @@ func (t Task) Prerequisites() (needed []Task) {
 		}
 	}
 	return needed
+}
+
+// stepsBefore gives the step, or the run of [P] tasks, that a task of an ordered plan comes straight after.
+func (t Task) stepsBefore() (steps []Task) {
+	c := t.doc.convention()
+	sideBySide := func(a, b Task) bool {
+		one, _ := a.Section()
+		other, _ := b.Section()
+		return a.is(isParallel) && b.is(isParallel) && one == other
+	}
+	for above := t; c.ordered && above.index > 0; {
+		above = t.doc.Task(above.index - 1).ancestorAt(0)
+		if !above.Boxed() || !c.isTask(above) || above.Aside() || steps == nil && sideBySide(above, t) {
+			continue
+		}
+		if steps != nil && !sideBySide(above, steps[0]) {
+			break
+		}
+		steps = append(steps, above)
+	}
+	slices.Reverse(steps)
+	return steps
 }

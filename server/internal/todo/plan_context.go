@@ -7,11 +7,15 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Context is what the list says around a task that whoever starts on it needs, as Markdown: the text that opens its
-// sections, and the nearest files and criteria. The closest comes first, so that a cut takes what matters least.
+// Context is what the list says around a task that whoever starts on it needs, as Markdown: the notes of the tasks
+// that it is a part of, the text that opens its sections, and the nearest files and criteria. The closest comes first,
+// so that a cut takes what matters least.
 func (t Task) Context() string {
 	d := t.doc
 	var parts []string
+	for whole, ok := t.Whole(); ok; whole, ok = whole.Whole() {
+		parts = append(parts, mdtext.Shorten(whole.Notes(), excerptBytes))
+	}
 	hasBackground := false
 	for section, ok := t.Section(); ; section, ok = section.Parent() {
 		from, to := d.body, d.headingStart(0)
@@ -67,11 +71,12 @@ func (t Task) isNearest(item Task) bool {
 	return runs <= 1
 }
 
+const excerptBytes = 2000
+
 // excerpt is some lines of the list without the blank ones, the rules and the comments.
 func (d *Doc) excerpt(from, to int) string {
-	const mostBytes = 2000
 	var lines []string
-	text := mdtext.Shorten(string(d.src[from:min(max(from, to), from+4*mostBytes)]), mostBytes)
+	text := mdtext.Shorten(string(d.src[from:min(max(from, to), from+4*excerptBytes)]), excerptBytes)
 	for before, after, found := strings.Cut(text, "<!--"); found; before, after, found = strings.Cut(text, "<!--") {
 		_, after, _ = strings.Cut(after, "-->")
 		text = before + after

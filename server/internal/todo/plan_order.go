@@ -64,6 +64,16 @@ func (t Task) Whole() (Task, bool) {
 	return t.doc.Task(int(whole)), whole >= 0
 }
 
+// Includes reports whether another task is this one, or a part of it at any depth.
+func (t Task) Includes(other Task) bool {
+	for outer, ok := other, true; ok; outer, ok = outer.Whole() {
+		if outer == t {
+			return true
+		}
+	}
+	return false
+}
+
 // Parts yields the tasks whose Whole this one is.
 func (t Task) Parts() iter.Seq[Task] {
 	if t.Depth() > 0 || !t.is(isDotted) || !t.doc.convention().flat {

@@ -211,6 +211,7 @@ func TestContext(t *testing.T) {
 		steps:                                    "**Files:**\n- Create: a.py",
 		"# Shop\n\nMy list.\n\n- [ ] Test\n":     "",
 		"## A\n- [ ] Test\n## B\nFiles:\n- b.go": "",
+		"- [ ] A\n  Far\n  - [ ] B\n    Near\n    - [ ] Test\n      Own\n": "Near\nFar",
 		"# T\nIntro\n## Phase 1\n\n**Purpose**: Sell\n<!-- hint -->\n### Tests\nFirst.\n- [ ] Test\n\n**Criteria:**\n- Fast\n- Safe\n\nMore:\n- [ ] Other\n\nCriteria:\n- Else\n": "First.\n**Criteria:**\n- Fast\n- Safe\n**Purpose**: Sell",
 		"# Story\n## Acceptance Criteria\n1. Pays\n## Tasks / Subtasks\n- [ ] Test\n## Dev Notes\nLong.\n":                                                                        "Acceptance Criteria:\n1. Pays",
 	} {

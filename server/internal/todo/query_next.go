@@ -59,7 +59,7 @@ func (c choice) queried(tasks iter.Seq[Task]) iter.Seq[Task] {
 	}
 	inText, inNotes := textHolds(query), partTest(query)
 	return filter(tasks, func(t Task) bool {
-		for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+		for outer, ok := t, true; ok; outer, ok = outer.Whole() {
 			if inText(outer) || inNotes(mdtext.AppendFolded(nil, outer.Notes())) {
 				return true
 			}
@@ -141,7 +141,7 @@ var ranks = map[string]int{
 func (t Task) urgency() (rank int, due string) {
 	const never = "~" // which sorts after every date
 	priority := ""
-	for outer, ok := t, true; ok; outer, ok = outer.Parent() {
+	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
 		meta := fields.Of(outer.text())
 		if day, valid := readDate(meta.Due); valid && due == "" {
 			due = day

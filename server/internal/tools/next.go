@@ -49,29 +49,20 @@ func briefing(task todo.Task, room int) string {
 	if parents := parentTitles(task); parents != "" {
 		under = "Part of " + parents
 	}
-	notes, around := quoted(task.Notes()), surroundings(task)
-	if whole := lines(head, notes, under, around); len(whole) <= room && len(task.Text()) <= 2*maxTextBytes {
+	notes, left, around := quoted(task.Notes()), partRows(task, 1, false), contextOf(task)
+	if whole := lines(head, notes, left, under, around); len(whole) <= room && len(task.Text()) <= 2*maxTextBytes {
 		return whole
 	}
 	// An answer, or why it was given back, stands at the end.
 	last := "…\n" + quoted(clip(task.LastNote(), maxTextBytes))
-	room -= len(lines(head, under, cut, last)) + len("\n\n")
-	shown := within(notes, room-min(len(around), room/3))
+	room -= len(lines(head, under, cut, last)) + len("\n\n\n")
+	kept := func(text string) int { return min(len(text), room/4) }
+	shown := within(notes, room-kept(left)-kept(around))
 	if shown == notes {
 		last = ""
 	}
-	return lines(head, shown, last, under, within(around, room-len(shown)), cut)
-}
-
-// surroundings are the subtasks that are left.
-func surroundings(task todo.Task) string {
-	var parts []string
-	for _, subtask := range subtree(task)[1:] {
-		if subtask.Status() != todo.Done {
-			parts = append(parts, row{isTask: true, task: subtask, depth: subtask.Depth() - task.Depth()}.String())
-		}
-	}
-	return lines(parts...)
+	left = within(left, room-len(shown)-kept(around))
+	return lines(head, shown, last, left, under, within(around, room-len(shown)-len(left)), cut)
 }
 
 // within is the start of a text in at most limit bytes, in whole lines unless that loses much.
@@ -90,7 +81,7 @@ func within(text string, limit int) string {
 func parentTitles(task todo.Task) string {
 	const shown = 4
 	var titles []string
-	for parent, ok := task.Parent(); ok && len(titles) < shown; parent, ok = parent.Parent() {
+	for parent, ok := task.Whole(); ok && len(titles) < shown; parent, ok = parent.Whole() {
 		titles = append(titles, `"`+clip(parent.Title(), maxTextBytes)+`"`)
 	}
 	slices.Reverse(titles)

@@ -8,6 +8,7 @@ import (
 	"ticklist/server/internal/mcp"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 )
 
 const (
@@ -47,23 +48,30 @@ func partCursor(full string, offset int) string {
 }
 
 func inFull(task todo.Task) string {
-	parts := []string{lineWith(task, oneLine(task.Text())), quoted(task.Notes())}
-	for _, subtask := range subtree(task)[1:] {
-		parts = append(parts, row{isTask: true, task: subtask, depth: subtask.Depth() - task.Depth()}.String())
-	}
+	parts := []string{lineWith(task, oneLine(task.Text())), quoted(task.Notes()), partRows(task, 1, true)}
 	if _, held := task.Elsewhere(); held {
 		parts = append(parts, oneLine(task.HeldBy()))
 	}
-	return lines(append(parts, "At "+place(task), blockers(task))...)
+	return lines(append(parts, "At "+place(task), blockers(task), contextOf(task))...)
 }
 
-// subtree is the task and all inside it, in file order.
-func subtree(task todo.Task) []todo.Task {
-	tasks := []todo.Task{task}
-	for subtask := range task.Subtasks() {
-		tasks = append(tasks, subtree(subtask)...)
+// partRows shows all that a task is made of, from a depth on.
+func partRows(task todo.Task, depth int, withDone bool) string {
+	var rows []string
+	for part := range task.Parts() {
+		if withDone || part.Status() != todo.Done {
+			rows = append(rows, row{isTask: true, task: part, depth: depth}.String())
+		}
+		rows = append(rows, partRows(part, depth+1, withDone))
 	}
-	return tasks
+	return lines(rows...)
+}
+
+func contextOf(task todo.Task) string {
+	if context := task.Context(); context != "" {
+		return lines(view.ContextCaption, quoted(context))
+	}
+	return ""
 }
 
 // place tells apart tasks that read alike.
@@ -72,7 +80,7 @@ func place(task todo.Task) string {
 	if section, ok := task.Section(); ok {
 		where += `, in "` + clip(section.Title(), maxTitleBytes) + `"`
 	}
-	if parent, ok := task.Parent(); ok {
+	if parent, ok := task.Whole(); ok {
 		where += ", under " + title(parent)
 	}
 	return where

@@ -142,3 +142,15 @@ func TestNextFillsItsReplyWithALongBodyAndKeepsTheAnswer(t *testing.T) {
 		t.Errorf("%d lines start as the claimed task's does", claims)
 	}
 }
+
+func TestNextSharesItsReplyAmongNotesPartsAndContext(t *testing.T) {
+	many := func(format string) string { return repeated(900, func(i int) string { return fmt.Sprintf(format, i) }) }
+	dir, _ := harness.Project(t, "# Plan\n## Part\n"+many("Purpose %d\n")+"\n- [ ] Task\n"+many("  Line %d\n")+many("  - [ ] Piece %d\n"))
+	reply := harness.Serve(t, dir).Call("next-todo", harness.Args{"keyword": "Task"})
+	wantSmall(t, "next-todo", reply)
+	for _, want := range []string{"> Line 300\n", " Piece 50\n", "> Purpose 100\n", "That is cut"} {
+		if !strings.Contains(reply.Text, want) {
+			t.Errorf("%q is not in:\n%s", want, reply.Text)
+		}
+	}
+}

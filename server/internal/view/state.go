@@ -22,6 +22,9 @@ const (
 // AsideCaption stands above the tasks that are aside.
 const AsideCaption = "Aside, not counted:"
 
+// ContextCaption stands above what a list says around a task.
+const ContextCaption = "The list says around it:"
+
 // State is how a task stands. Reason is a few words on why it is blocked, elsewhere or aside.
 type State struct{ Name, Reason string }
 
