@@ -187,8 +187,12 @@ func TestWhatAReplyOnlyMentionsIsNoClaim(t *testing.T) {
 	c.wantReminder()
 }
 
-func TestOfSeveralTasksSetToDoingAnothersIsNoClaim(t *testing.T) {
-	c := begin(t, twoTasks+"- [/] Paint @bob\n- [ ] Sweep\n")
+func TestSettingDoingIsNoClaimOfWhatAnotherHolds(t *testing.T) {
+	c := begin(t, twoTasks+"- [/] Paint @bob\n- [ ] Sweep\n- [ ] Count @kim\n")
+	c.call("update-todo", args{"keyword": "Paint", "status": "doing", "note": "In blue"})
+	c.wantReminder()
+	c.call("update-todo", args{"keyword": "Count", "status": "doing"})
+	c.wantReminder("Count")
 	c.call("update-todo", args{"keywords": []string{"Bake", "Paint", "Sell"}, "status": "doing"})
 	c.wantReminder("Bake", "Sell")
 	c.call("update-todo", args{"keyword": "Sweep", "status": "doing", "owner": "@ann"})

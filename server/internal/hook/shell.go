@@ -34,7 +34,9 @@ func progressInShell(command, folder, output string) (progress service.Progress,
 		var tasks [][]string
 		if flags["status"] == "doing" {
 			tasks = updatedTask.FindAllStringSubmatch(strings.Join(updated.FindAllString(output, -1), ""), -1)
-			progress.Owner = new(flags["owner"])
+			if len(tasks) > 1 || strings.Contains(valueFlag.ReplaceAllString(call[1], ""), " -") { // more than one status may have changed
+				progress.Owner = new(flags["owner"])
+			}
 		} else if nextWord.MatchString(call[1]) {
 			tasks = handedOut.FindAllStringSubmatch(output, -1)
 		}

@@ -34,6 +34,7 @@ func TestAClaimOnTheCommandLineCounts(t *testing.T) {
 		"ticklist edit Sell --status doing --owner 'bo'": {"Sell"},
 		"ticklist --file 'my shop/TODO.md' next":         {"Sweep"},
 		"ticklist edit Paint --status doing":             nil,
+		"ticklist edit Paint --status doing --note Blue": nil,
 		"ticklist edit Paint --note 'What comes next?'":  nil,
 		"ticklist list --json; ticklist list; echo next": nil,
 		"ticklist next >/dev/null; ticklist list --json": nil,

@@ -23,7 +23,7 @@ type Progress struct {
 	IDs  []string
 	// Claimed says that the call took these tasks. Renamed says that it gave one a new text or list, and so a new id.
 	Claimed, Renamed bool
-	// Owner is set for an edit. Of several tasks it took only those with this owner: others may have held the rest.
+	// Owner is set where a task may have been in progress before the call, which then took only those with this owner.
 	Owner *string
 }
 
@@ -72,15 +72,14 @@ func (s *Service) TrackClaims(ctx context.Context, conversation string, progress
 	if err != nil {
 		return err
 	}
-	alone := len(progress.IDs) == 1
 	for _, id := range progress.IDs {
 		task, found := snap.Doc.ByID(id)
 		known := slices.ContainsFunc(held, func(h Held) bool { return h.List.Path == snap.List.Path && h.Task.ID() == id })
 		if !found || known || task.Status() != todo.Doing {
 			continue
 		}
-		renamed := progress.Renamed && alone && len(lost) == 1 && lost[0].Owner == task.Meta().Owner
-		if renamed || progress.Claimed && (progress.Owner == nil || alone || task.IsFor(*progress.Owner)) {
+		renamed := progress.Renamed && len(progress.IDs) == 1 && len(lost) == 1 && lost[0].Owner == task.Meta().Owner
+		if renamed || progress.Claimed && (progress.Owner == nil || task.IsFor(*progress.Owner)) {
 			claim := store.Claim{List: snap.List.Link, Task: id, Owner: task.Meta().Owner, Reminded: renamed && lost[0].Reminded}
 			err = errors.Join(err, claims.Add(claim))
 		}

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/service"
@@ -24,7 +25,12 @@ func ProgressIn(tool string, arguments map[string]any, reply string) (progress s
 	case strings.HasSuffix(verb, "next"):
 		progress.Claimed = true
 	case strings.HasSuffix(verb, "update") && !strings.Contains("\n"+reply, "\n"+unchanged):
-		progress.Claimed, progress.Owner = arguments["status"] == "doing", new(text("owner"))
+		progress.Claimed = arguments["status"] == "doing"
+		for name := range arguments {
+			if !slices.Contains([]string{"keyword", "status", "file"}, name) { // it may be what changed
+				progress.Owner = new(text("owner"))
+			}
+		}
 		progress.File, progress.Renamed = cmp.Or(text("to"), progress.File), text("name")+text("to") != ""
 	}
 	if progress.Claimed || progress.Renamed {
