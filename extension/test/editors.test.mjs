@@ -24,7 +24,11 @@ function fakeEditor(uriScheme, api) {
   const vscode = {
     env: { uriScheme, appName: uriScheme },
     Disposable: { from: () => ({}) },
-    workspace: { isTrusted: true, getConfiguration: () => ({ get: (_, fallback) => fallback }), onDidGrantWorkspaceTrust: () => ({}) },
+    workspace: {
+      isTrusted: true,
+      getConfiguration: () => ({ get: (_, fallback) => fallback }),
+      onDidGrantWorkspaceTrust: () => ({}),
+    },
     commands: { executeCommand: note("command") },
     window: {
       showInformationMessage: note("notice", "Set Up"),

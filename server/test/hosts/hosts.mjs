@@ -65,8 +65,15 @@ trust_level = "trusted"
   },
 };
 
-/** A repository with a list, a subfolder and a worktree, and a user who has run `ticklist setup` for the host. */
+/** The same as `newUser`, after `ticklist setup` for the host. */
 export async function setUp(t, name, list, ...flags) {
+  const user = await newUser(t, name, list);
+  execFileSync(binary, ["setup", name, ...flags], { cwd: user.dir, env: user.env });
+  return user;
+}
+
+/** A user of the host, and a repository with a list, a subfolder and a worktree. */
+export async function newUser(t, name, list) {
   assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "Hosts may run only in a loopback-only namespace");
   const { command, env: hostEnv, files } = hosts[name];
   const [model, programs] = [await scriptedModel(t), await agentHosts()];
@@ -92,18 +99,17 @@ export async function setUp(t, name, list, ...flags) {
   git("add", ".");
   git("commit", "-m", "Start");
   git("worktree", "add", worktree);
-  execFileSync(binary, ["setup", name, ...flags], { cwd: dir, env });
 
   /** One whole conversation in a folder. Returns the requests that the model got. */
-  async function converse(folder, steps) {
+  async function converse(folder, steps, flags = []) {
     Object.assign(model, { steps: [...steps], requests: [] });
     const [program, ...args] = command;
-    const { stderr } = await runProgram(path.join(programs, program), [...args, "Get on with it"], {
+    const { stderr } = await runProgram(path.join(programs, program), [...args, "Get on with it", ...flags], {
       dir: folder,
       env,
     });
     assert.deepEqual([model.missing, model.steps], [[], []], `the model could make every call\n${stderr}`);
     return model.requests;
   }
-  return { dir, subfolder, worktree, converse };
+  return { dir, env, subfolder, worktree, converse };
 }

@@ -1,10 +1,11 @@
 // The real agent hosts, after nothing but `ticklist setup`.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { hosts, setUp } from "./hosts.mjs";
+import { binary } from "../clients/harness.mjs";
+import { hosts, newUser, setUp } from "./hosts.mjs";
 
 const list = "# Plan\n\n- [/] Paint the shed @ann\n- [ ] Write the parser\n- [ ] Ship it\n";
 const brief = /The project's plan is [^]*Paint the shed[^]*Write the parser/;
@@ -49,3 +50,20 @@ for (const name of ["claude-code", "codex"]) {
     assert.match(requests.at(-1), ownClaim);
   });
 }
+
+// VS Code's background agent needs an account. It is Copilot CLI, given copies of the window's server entry, plugins
+// and instructions, so this test hands over the same.
+test("a background agent of VS Code is told to name its worktree, and then works on that list", async (t) => {
+  const { dir, env, worktree, converse } = await newUser(t, "copilot", list);
+  const [assets, plugin] = [path.join(import.meta.dirname, "../../../extension/assets"), path.join(env.HOME, "copy")];
+  cpSync(path.join(assets, "plugin"), plugin, { recursive: true });
+  env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS = assets;
+  const server = { type: "stdio", command: binary, args: ["--root", dir, "serve"], cwd: dir, tools: ["*"] };
+  const requests = await converse(
+    worktree,
+    [{ tool: "add-todo", input: { name: "From the background", file: worktree } }],
+    ["--plugin-dir", plugin, "--additional-mcp-config", JSON.stringify({ mcpServers: { "to-do": server } })],
+  );
+  assert.match(requests[0], /If you work in a git worktree, give its folder as `file`/);
+  assert.deepEqual([read(dir), read(worktree)], [list, `${list}- [ ] From the background\n`]);
+});
