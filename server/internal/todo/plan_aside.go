@@ -25,7 +25,9 @@ var asideReasons = [...]string{
 }
 
 // Aside reports whether the task is no work, or has a mark that we cannot be sure of.
-func (t Task) Aside() bool { return t.asideRole() != noRole || t.Boxed() && t.ExactStatus() == Other }
+func (t Task) Aside() bool {
+	return t.asideRole() != noRole || statusOf(t.item().mark) == Other && t.Boxed() && t.ExactStatus() == Other
+}
 
 // WhyAside is empty for a task that is not aside.
 func (t Task) WhyAside() string {
@@ -125,11 +127,16 @@ func (t Task) label() (r role, start int, ok bool) {
 		return noRole, 0, false
 	}
 	end := mdtext.SkipBlanksBack(d.src, t.start(), d.body, int(it.quotes))
-	if end <= d.body {
+	last := end - 1
+	for last >= d.body && mdtext.IsSpace(d.src[last]) {
+		last--
+	}
+	// Most lines are passed over by their last byte: that of a colon, plain or full-width, or of emphasis.
+	if last < d.body || strings.IndexByte(":\x9a*_", d.src[last]) < 0 {
 		return noRole, 0, false
 	}
-	start = mdtext.LineStart(d.src, end-1)
-	line := bytes.TrimRight(d.src[start:end], " \t\r\n")
+	start = mdtext.LineStart(d.src, last)
+	line := d.src[start : last+1]
 	words := bytes.TrimLeft(line, "> \t")
 	indent, marker := len(line)-len(words), mdtext.MarkerLength(words)
 	words = bytes.TrimSpace(words[marker:])
@@ -137,7 +144,7 @@ func (t Task) label() (r role, start int, ok bool) {
 		return noRole, 0, false
 	}
 	bold := bytes.HasPrefix(words, []byte("**")) && bytes.HasSuffix(words, []byte("**")) && bytes.Count(words, []byte("**")) == 2
-	if last, _ := utf8.DecodeLastRune(bytes.TrimRight(words, "*_")); !bold && !strings.ContainsRune(":：", last) {
+	if sign, _ := utf8.DecodeLastRune(bytes.TrimRight(words, "*_")); !bold && !strings.ContainsRune(":：", sign) {
 		return noRole, 0, false
 	}
 	return roleOf(strings.ReplaceAll(string(words), "*", "")), start, true

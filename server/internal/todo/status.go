@@ -98,9 +98,10 @@ func (t Task) ownStatus() Status {
 
 // markStatus is what the box says, or the lane of an unticked card. A plain task is done when it is struck through or under "Done".
 func (t Task) markStatus() Status {
+	if m := t.item().mark; m != noBox && statusOf(m) != Open {
+		return t.doc.statusOf(m)
+	}
 	switch lane := t.lane(); {
-	case t.Boxed() && statusOf(t.item().mark) != Open:
-		return t.doc.statusOf(t.item().mark)
 	case lane == doneLane || !t.Boxed() && (t.is(isStruck) || t.UnderDone()):
 		return Done
 	case lane == doingLane && t.Depth() == 0:
