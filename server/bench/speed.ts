@@ -1,6 +1,6 @@
 // How fast and small Ticklist is, through MCP on stdio, beside a general file server and a bare durable write.
 // It reads memory and processor time from /proc, so it needs Linux. Exits 1 past a target.
-// With the argument "team" it measures only worktrees and branches.
+// Arguments choose among its parts: lists, hooks, finding and team.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -125,7 +125,7 @@ const rounded = (value: number) => value.toLocaleString("en", { maximumSignifica
 const row = (...cells: string[]) => `| ${cells.join(" | ")} |`;
 const ratio = (value: number) => (value > 0 && value < 0.3 ? `1/${rounded(1 / value)}` : rounded(value));
 
-async function measureAll(rig: (shape: Shape, tasks: number) => Rig): Promise<Target[]> {
+async function measureLists(rig: (shape: Shape, tasks: number) => Rig): Promise<Target[]> {
   const targets = await startUp(rig("flat", 100));
   console.log(row("Warm, in ms", "List", "List after a change", "File server's read", "Tick", "Add", "Bare write"));
   console.log(row("---", "--:", "--:", "--:", "--:", "--:", "--:"));
@@ -143,7 +143,7 @@ async function measureAll(rig: (shape: Shape, tasks: number) => Rig): Promise<Ta
     }
     targets.push(...(await growth(shape, rig(shape, 10_000), rig(shape, 100_000))));
   }
-  return [...targets, ...(await hooks(rig("nested", 1000))), await idle(rig("nested", 10_000))];
+  return [...targets, await idle(rig("nested", 10_000))];
 }
 
 async function measureTeam(binary: string, scratch: string): Promise<Target[]> {
@@ -164,9 +164,18 @@ main(async () => {
   try {
     const binary = await compileBinary(hostTarget(), scratch);
     const rig = (shape: Shape, tasks: number) => new Rig(binary, scratch, listOf(shape, tasks));
-    const onlyTeam = process.argv.includes("team");
-    const targets = onlyTeam ? [] : [...(await measureAll(rig)), ...(await finding(binary, scratch))];
-    targets.push(...(await measureTeam(binary, scratch)));
+    const parts: Record<string, () => Promise<Target[]>> = {
+      lists: () => measureLists(rig),
+      hooks: () => hooks(rig("nested", 1000)),
+      finding: () => finding(binary, scratch),
+      team: () => measureTeam(binary, scratch),
+    };
+    const targets: Target[] = [];
+    for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) {
+      const part =
+        parts[name] ?? assert.fail(`There is no part "${name}". Choose from: ${Object.keys(parts).join(", ")}.`);
+      targets.push(...(await part()));
+    }
     console.log(`\n${row("Measure", "Ticklist", "Reference", "Ratio", "Target")}`);
     console.log(row("---", "--:", "--:", "--:", "--:"));
     for (const { measure, ours, reference, unit, limit } of targets) {
