@@ -6,10 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"ticklist/server/internal/mdtext"
 	"ticklist/server/internal/repo"
+	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/workspace"
 )
 
 // NextResult is a Result with the finished and the claimed task.
@@ -22,14 +25,8 @@ type NextResult struct {
 // HandedIn says what became of the finished task.
 func (r NextResult) HandedIn() string { return handedIn(*r.Finished) }
 
-// Status reads these back from the summaries in a journal.
-const (
-	claimedVerb  = "Claimed"
-	gaveBackVerb = "Gave back"
-)
-
 func handedIn(task todo.Task) string {
-	return map[todo.Status]string{todo.Done: "Finished", todo.Waiting: "Parked", todo.Dropped: "Dropped", todo.Open: gaveBackVerb}[task.ExactStatus()]
+	return map[todo.Status]string{todo.Done: "Finished", todo.Waiting: "Parked", todo.Dropped: "Dropped", todo.Open: "Gave back"}[task.ExactStatus()]
 }
 
 // Next finishes one task and claims the next ready one, in one write and under the repository's lock.
@@ -38,6 +35,8 @@ func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest)
 	if err != nil {
 		return NextResult{}, err
 	}
+	turn := store.Turn{Owner: mdtext.Fold(strings.TrimPrefix(strings.TrimSpace(asked.Owner), "@"))}
+	asked.GivenBack = givenBackLately(list, turn.Owner, req.Actor)
 	release, err := s.teamOf(list).reader.Lock(ctx)
 	if err != nil {
 		return NextResult{}, err
@@ -53,15 +52,19 @@ func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest)
 		if proposed.Change, next.NextOutcome, err = snap.Doc.Next(asked); err != nil {
 			return proposal{}, err
 		}
+		proposed.turn = turn
 		var steps []string
 		if next.Finished != nil {
 			steps = append(steps, handedIn(*next.Finished)+" "+quoted(*next.Finished))
+			if next.Finished.ExactStatus() == todo.Open {
+				proposed.turn.GaveBack = next.Finished.ID()
+			}
 			if was := snap.Doc.Task(next.Finished.Index()); !was.IsFor(asked.Owner) && was.HeldBy() != "" {
 				proposed.Remarks = append(proposed.Remarks, was.HeldBy())
 			}
 		}
 		if next.Claimed != nil && !next.Resumed {
-			steps = append(steps, claimedVerb+" "+quoted(*next.Claimed))
+			steps, proposed.turn.Claimed = append(steps, "Claimed "+quoted(*next.Claimed)), next.Claimed.ID()
 		}
 		proposed.summary = strings.Join(steps, ". ")
 		return proposed, nil
@@ -77,6 +80,17 @@ func (s *Service) Next(ctx context.Context, req Request, asked todo.NextRequest)
 		next.Idle = strings.Replace(next.Idle, "All done.", "Nothing is left on this branch.", 1) + " " + ahead
 	}
 	return next, nil
+}
+
+// givenBackLately gives the ids of the tasks that an owner, or an actor who names none, gave back in the last day.
+func givenBackLately(list workspace.List, owner string, actor Actor) (ids []string) {
+	entries, _ := store.JournalFor(list.Path).GiveBacks() // one that cannot be read tells nothing
+	for _, entry := range entries {
+		if entry.Owner == owner && (owner != "" || entry.Actor == actor.ID) && time.Since(entry.Time) < quietTime {
+			ids = append(ids, entry.GaveBack)
+		}
+	}
+	return ids
 }
 
 // Of each kind in a handover, so many are shown, and so much of a note.

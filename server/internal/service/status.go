@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -83,18 +82,17 @@ func (p picture) locate(row *shared.StatusTask, line repo.Line) {
 	}
 }
 
-// claimedIn gives, by its quoted title, the worktree whose journal was the last to claim a task.
+// claimedIn gives, by its id, the worktree whose journal was the last to claim a task.
 func (p picture) claimedIn() map[string]repo.Line {
 	lines, times := map[string]repo.Line{}, map[string]time.Time{}
 	for _, line := range p.worktrees {
 		entries, _ := store.JournalFor(line.Path).Entries() // one that cannot be read tells nothing
 		for _, entry := range entries {
-			handed, title, claims := strings.Cut(entry.Summary, claimedVerb+" ")
-			if back, ok := strings.CutPrefix(strings.TrimSuffix(handed, ". "), gaveBackVerb+" "); ok && lines[back].Path == line.Path {
-				delete(lines, back)
+			if lines[entry.GaveBack].Path == line.Path {
+				delete(lines, entry.GaveBack)
 			}
-			if claims && entry.Time.After(times[title]) {
-				lines[title], times[title] = line, entry.Time
+			if entry.Claimed != "" && entry.Time.After(times[entry.Claimed]) {
+				lines[entry.Claimed], times[entry.Claimed] = line, entry.Time
 			}
 		}
 	}
@@ -105,7 +103,7 @@ func (p picture) claimedIn() map[string]repo.Line {
 // was merged together with the tick before it is still the work of the worktree that made it.
 func (p picture) weighClaim(row *shared.StatusTask, it item, claimedIn map[string]repo.Line) {
 	line, active := p.lineOf(it), []time.Time{it.origin.Authored}
-	switch maker, known := claimedIn[quoted(it.task)]; {
+	switch maker, known := claimedIn[it.task.ID()]; {
 	case known && it.origin.ID != "" && maker.Worktree != line.Worktree && (line.Main || it.copy == nil):
 		if p.locate(row, maker); !maker.Main {
 			active = append(active, maker.TipTime)

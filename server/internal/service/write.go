@@ -45,6 +45,7 @@ type proposal struct {
 	todo.Change
 	summary string
 	undoes  *store.Entry
+	turn    store.Turn
 	// Where one change is to two lists: the other, and for the second the id that the first got.
 	with *store.Linked
 	id   string
@@ -116,7 +117,7 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	if result.Changed && !req.claims {
 		result.Remarks = append(result.Remarks, holdersOf(proposed.Change)...)
 	}
-	entry := store.Entry{ID: proposed.id, Actor: req.Actor.ID, ActorName: req.Actor.Name, Summary: proposed.summary, With: proposed.with}
+	entry := store.Entry{ID: proposed.id, Actor: req.Actor.ID, ActorName: req.Actor.Name, Summary: proposed.summary, With: proposed.with, Turn: proposed.turn}
 	if proposed.undoes != nil {
 		entry.Undoes = proposed.undoes.ID
 	}

@@ -31,6 +31,14 @@ type Entry struct {
 	Via       string          `json:"via,omitempty"`     // "buffer", "bypass", or empty for the disk
 	Patch     json.RawMessage `json:"patch,omitempty"`   // missing where it was too large to keep
 	With      *Linked         `json:"with,omitempty"`
+	Turn
+}
+
+// Turn is what a call for the next task did, by the ids of the tasks.
+type Turn struct {
+	Owner    string `json:"owner,omitempty"`
+	GaveBack string `json:"gaveBack,omitempty"`
+	Claimed  string `json:"claimed,omitempty"`
 }
 
 // Linked is the other list of a change that took two.
@@ -117,24 +125,32 @@ func (j Journal) appendLine(line []byte) (size int64, err error) {
 }
 
 // Entries returns the changes in all the user's state folders, oldest first, without the lines it cannot read.
-func (j Journal) Entries() ([]Entry, error) {
+func (j Journal) Entries() ([]Entry, error) { return j.entriesWith("") }
+
+// GiveBacks returns the Entries that gave a task back, and spares decoding the others.
+func (j Journal) GiveBacks() ([]Entry, error) { return j.entriesWith(`"gaveBack":`) }
+
+func (j Journal) entriesWith(text string) ([]Entry, error) {
 	seen := map[string]bool{} // two names may lead to one folder
-	entries, err := j.read(seen)
+	entries, err := j.read(text, seen)
 	if err != nil {
 		return nil, explain("read the journal", j.path, err)
 	}
 	for _, state := range knownStateFolders() {
 		if other := journalIn(state, filepath.Base(j.path)); other != j {
-			more, _ := other.read(seen) // a sandbox may hide it
+			more, _ := other.read(text, seen) // a sandbox may hide it
 			entries = interleave(entries, more)
 		}
 	}
 	return entries, nil
 }
 
-func (j Journal) read(seen map[string]bool) (entries []Entry, err error) {
+func (j Journal) read(text string, seen map[string]bool) (entries []Entry, err error) {
 	content, _, err := j.tail()
 	for line := range bytes.Lines(content) {
+		if !bytes.Contains(line, []byte(text)) {
+			continue
+		}
 		if entry, ok := decodeEntry(line); ok && !seen[entry.ID] {
 			entries, seen[entry.ID] = append(entries, entry), true
 		}

@@ -18,6 +18,10 @@ type NextRequest struct {
 	Section string
 	Query   string
 	Urgent  bool
+
+	// GivenBack are the ids of tasks that the caller has given back before. They come last, and
+	// never in exchange for another, or two such tasks would take turns for ever.
+	GivenBack []string
 }
 
 // NextOutcome is the outcome of a NextRequest. Its tasks are those of the document after it.
@@ -34,7 +38,12 @@ func (d *Doc) Next(asked NextRequest) (Change, NextOutcome, error) {
 	if asked.Owner, err = cleanOwner(asked.Owner); err != nil {
 		return Change{}, NextOutcome{}, err
 	}
-	w, c := d.draft(), choice{NextRequest: asked, givenBack: -1}
+	w, c := d.draft(), choice{NextRequest: asked}
+	for _, id := range asked.GivenBack {
+		if t, ok := d.ByID(id); ok && t.owner() == "" {
+			c.givenBack = append(c.givenBack, t.index)
+		}
+	}
 	var concerned []int
 	switch {
 	case asked.Finish != "":
@@ -46,7 +55,7 @@ func (d *Doc) Next(asked NextRequest) (Change, NextOutcome, error) {
 			return Change{}, NextOutcome{}, err
 		}
 		if concerned = append(concerned, t.index); w.doc.Task(t.index).Status() == Open {
-			c.givenBack = t.index
+			c.givenBack, c.exchanges = append(c.givenBack, t.index), true
 		}
 	case strings.TrimSpace(asked.Note) != "":
 		return Change{}, NextOutcome{}, Refuse("The note is for the task being finished, but none was named. Give finish too, or add the note by updating the task.")
@@ -130,6 +139,12 @@ func (t Task) answeredElsewhere() bool {
 	}
 	there, _ := t.Elsewhere()
 	return there.Answers
+}
+
+// asks reports whether a task has a question for a person, here or on another branch.
+func (t Task) asks() bool {
+	there, _ := t.Elsewhere()
+	return t.Waiting() || there.State == Waiting.String()
 }
 
 // OnlyTickLeft reports whether a task that is not closed has subtasks, and all of them are.

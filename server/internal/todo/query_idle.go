@@ -27,7 +27,7 @@ func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 		case t.asideRole() != noRole && !t.is(isUnsure) && !offersAside:
 			aside++
 		case t.Status() == Open && t.hasPartLeft():
-		case t.Waiting() || there.State == Waiting.String():
+		case t.asks():
 			asking = append(asking, t)
 		case t.Status() == Open && !there.Taken() && len(t.Blockers()) > 0:
 			blocked = append(blocked, t)
@@ -52,8 +52,8 @@ func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 	}
 	reasons := make([]string, len(left))
 	for i, t := range left[:min(len(left), shown)] {
-		if reasons[i] = t.named() + " " + t.obstacle(c.Owner); c.givenBack >= 0 && t.doc.Task(c.givenBack).holds(t) {
-			reasons[i] = t.named() + " was just given back"
+		if reasons[i] = t.named() + " " + t.obstacle(c.Owner); c.gaveBack(t) && t.ready(c.Owner, c.Section != "") {
+			reasons[i] = t.named() + " is one that you gave back"
 		}
 	}
 	idle := "Nothing is ready: " + firstOf(reasons, shown, "; ") + "."

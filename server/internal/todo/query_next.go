@@ -13,7 +13,8 @@ import (
 // choice decides which task a NextRequest is handed.
 type choice struct {
 	NextRequest
-	givenBack int // the index of a task that the same request has opened, or -1
+	givenBack []int // by index
+	exchanges bool  // the request itself gives one back
 }
 
 // task chooses in doc, or says in out why there is none. A keyword means a task as the caller saw it.
@@ -43,6 +44,9 @@ func (c choice) task(seen, doc *Doc, out *NextOutcome) (Task, error) {
 	ready := filter(c.queried(candidates), c.mayTake)
 	if c.Urgent {
 		ready = slices.Values(slices.SortedStableFunc(ready, byUrgency))
+	}
+	if t, ok := first(ready, func(t Task) bool { return !c.gaveBack(t) }); ok {
+		return t, nil
 	}
 	for t := range ready {
 		return t, nil
@@ -86,8 +90,12 @@ func (c choice) hasAnswer(t Task) bool {
 	return t.answeredElsewhere() || strings.ContainsAny(notes[:max(strings.LastIndexByte(notes, '\n'), 0)], "?？")
 }
 
+func (c choice) gaveBack(t Task) bool {
+	return slices.ContainsFunc(c.givenBack, func(index int) bool { return t.doc.Task(index).Includes(t) })
+}
+
 func (c choice) mayTake(t Task) bool {
-	if c.givenBack >= 0 && t.doc.Task(c.givenBack).holds(t) {
+	if c.exchanges && c.gaveBack(t) {
 		return false
 	}
 	return t.ready(c.Owner, c.Section != "") || t.answeredElsewhere() && t.freeFor(c.Owner) && len(t.Blockers()) == 0

@@ -58,6 +58,8 @@ func statusTest(f Filter) (func(Task) bool, error) {
 			_, waits := t.Wait()
 			return waits && !t.Aside()
 		}, nil
+	case "waiting":
+		return Task.asks, nil
 	case "overdue":
 		return Task.Overdue, nil
 	}

@@ -125,6 +125,22 @@ func TestGivenBackIsFreeBeforeItIsCommitted(t *testing.T) {
 	wantWords(t, main.run("next"), "Fix login", "Needs a Mac")
 }
 
+func TestGivenBackComesLastForItsOwnerAlone(t *testing.T) {
+	main := newRepo(t, plan+"- [ ] Ship\n")
+	back := func(keyword string) []string {
+		return []string{"--owner", "ann", "--finish", keyword, "--status", "open"}
+	}
+	main.wantClaim("Fix login", "--owner", "ann")
+	main.wantClaim("Write docs", back("login")...)
+	main.wantClaim("Update logo", back("docs")...)
+	main.wantClaim("Ship", "--owner", "@Ann", "--finish", "logo")
+	wantWords(t, main.next(back("Ship")...).Idle, `"Fix login" is one that you gave back`)
+	main.run("add", "Announce")
+	main.wantClaim("Fix login", "--owner", "bob")
+	main.wantClaim("Announce", "--owner", "ann")
+	main.wantClaim("Write docs", "--owner", "ann", "--finish", "Announce")
+}
+
 func TestDetachedHead(t *testing.T) {
 	main := newRepo(t, plan)
 	loose := main.beside("loose")
@@ -246,6 +262,7 @@ func TestAnAnswerReachesTheAgentThatAsked(t *testing.T) {
 	if asked := main.status().Waiting; len(asked) != 1 || asked[0].Note != "Which browser?" || asked[0].Holder != "ann" || asked[0].Worktree != fix.dir {
 		t.Fatalf("the questions are %+v", asked)
 	}
+	wantWords(t, main.run("list", "--status", "waiting"), "Fix login")
 	main.run("answer", "login", "Safari")
 	harness.WantContent(t, main.path(), plan)
 	main.refuses("@ann", "next", "login", "--owner", "bob")
