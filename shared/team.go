@@ -41,7 +41,7 @@ type StatusTask struct {
 	Note string `json:"note"`
 	// Since is when it came to stand so, in RFC 3339 form, where that is known.
 	Since string `json:"since,omitempty"`
-	// Quiet marks a claim with no sign of work for a day. Free is the command that frees it.
+	// Quiet marks a claim with no sign of work for a day. Free is the command that frees it, where one does.
 	Quiet bool     `json:"quiet"`
 	Free  []string `json:"free,omitempty"`
 }

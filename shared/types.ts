@@ -581,7 +581,7 @@ export type StatusTask = Task & {
   note: string;
   /** Since is when it came to stand so, in RFC 3339 form, where that is known. */
   since?: string;
-  /** Quiet marks a claim with no sign of work for a day. Free is the command that frees it. */
+  /** Quiet marks a claim with no sign of work for a day. Free is the command that frees it, where one does. */
   quiet: boolean;
   free?: string[];
 };

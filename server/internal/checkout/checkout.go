@@ -19,6 +19,8 @@ type Checkout struct{ Top, GitDir string }
 type Repository struct {
 	Common    string
 	Checkouts []Checkout
+	Missing   []string // the folders that git takes for worktrees, and that are none
+	Astray    bool     // the first checkout is a worktree that git knows by another path
 }
 
 // IsTop reports whether dir is the top of a checkout.
@@ -58,19 +60,21 @@ func RepositoryOf(path string) (Repository, bool) {
 	if target := small(filepath.Join(own.GitDir, "commondir")); target != "" {
 		common = pathFrom(own.GitDir, target)
 	}
-	all := confirmed(common)
+	all, missing := confirmed(common)
 	index := slices.IndexFunc(all, func(c Checkout) bool { return c.Top == own.Top || sameFile(c.Top, own.Top) })
 	if index < 0 {
-		return Repository{common, []Checkout{own}}, true
+		return Repository{Common: common, Checkouts: []Checkout{own}, Astray: common != own.GitDir}, true
 	}
-	return Repository{common, slices.Insert(slices.Delete(all, index, index+1), 0, own)}, true
+	return Repository{Common: common, Checkouts: slices.Insert(slices.Delete(all, index, index+1), 0, own), Missing: missing}, true
 }
 
-// confirmed returns the checkouts that a repository names, and that name it.
-func confirmed(common string) (all []Checkout) {
+// confirmed returns the checkouts that a repository names, and that name it, and then the folders that do not.
+func confirmed(common string) (all []Checkout, missing []string) {
 	confirm := func(top, gitDir string) {
 		if top != "" && sameFile(at(top).GitDir, gitDir) {
 			all = append(all, Checkout{top, gitDir})
+		} else if top != "" {
+			missing = append(missing, top)
 		}
 	}
 	confirm(mainTop(common), common)
@@ -81,7 +85,7 @@ func confirmed(common string) (all []Checkout) {
 			confirm(filepath.Dir(pathFrom(gitDir, dotGit)), gitDir)
 		}
 	}
-	return all
+	return all, missing
 }
 
 // mainTop is empty for a bare repository. A submodule's git folder names its checkout in its configuration.

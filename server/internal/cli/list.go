@@ -107,7 +107,7 @@ func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
 
 // printList prints tasks in file order with --json, and otherwise calls text.
 func (a *app) printList(snap service.Snapshot, tasks []todo.Task, context string, text func()) error {
-	var warnings []string
+	warnings := snap.Beyond()
 	if snap.Notice != "" {
 		warnings = append(warnings, snap.Notice)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -120,7 +121,8 @@ func printStatus(out *printer, status shared.StatusOutput) {
 	group("In progress", quietFirst(status.Doing), len(status.Doing), func(row shared.StatusTask) {
 		out.row(row, whoAndWhere(row)...)
 		if row.Quiet {
-			out.line(span{red, under + "Has been quiet for a day or more. To free it: "}, span{plain, shellLine(row.Free)})
+			how := cmp.Or(shellLine(row.Free), "merge "+row.Branch+", and give it back here")
+			out.line(span{red, under + "Has been quiet for a day or more. To free it: "}, span{plain, how})
 		}
 	})
 	group("Finished, not merged", status.Unmerged, len(status.Unmerged), func(row shared.StatusTask) {

@@ -13,7 +13,7 @@ import (
 
 // gather turns a survey into copies. It asks git only about what has changed since the last.
 func (r *Reader) gather(ctx context.Context, s *survey) (*Sight, error) {
-	sight := &Sight{clean: map[string]bool{}}
+	sight := &Sight{Unseen: s.unseen, clean: map[string]bool{}}
 	if s.alone {
 		return sight, nil
 	}
@@ -59,8 +59,9 @@ func (r *Reader) gather(ctx context.Context, s *survey) (*Sight, error) {
 	if cause != nil {
 		why = cause.Error()
 	}
-	sight.Unseen = strings.TrimSpace(unseen(unread, why) + " " +
-		unseen(unrelated, "this clone is too shallow to hold the merge base, which git fetch --unshallow brings"))
+	sight.Unseen = strings.Join(slices.DeleteFunc([]string{s.unseen, unseen(unread, why),
+		unseen(unrelated, "this clone is too shallow to hold the merge base, which git fetch --unshallow brings"),
+	}, func(sentence string) bool { return sentence == "" }), " ")
 	return sight, nil
 }
 
@@ -104,7 +105,8 @@ func (g *graph) candidates(s *survey) []Copy {
 	}
 	for _, name := range g.counted {
 		if branch := g.branches[name]; g.forks[branch.commit].Ahead > 0 {
-			line := Line{Branch: shortName(name), Remote: strings.HasPrefix(name, "refs/remotes/"), Tip: branch.commit, TipTime: branch.time}
+			line := Line{Branch: shortName(name), Remote: strings.HasPrefix(name, "refs/remotes/"), Trunk: g.isTrunk(name),
+				Tip: branch.commit, TipTime: branch.time}
 			copies = append(copies, Copy{Line: line, Fork: g.forks[line.Tip]})
 		}
 	}
@@ -117,6 +119,20 @@ func (g *graph) line(s *survey, c worktree) Line {
 		Branch: cmp.Or(shortName(g.branchAt[c.Top]), filepath.Base(c.Top)), Worktree: c.Top, Path: filepath.Join(c.Top, filepath.FromSlash(s.file)),
 		Main: c.main, Tip: head.commit, TipTime: head.time, Modified: time.Unix(0, c.modified),
 	}
+}
+
+// isTrunk goes by the usual names, and by the remotes' default branches.
+func (g *graph) isTrunk(ref string) bool {
+	return slices.Contains([]string{"main", "master", "trunk", "develop"}, ownName(ref)) || slices.Contains(g.defaults, ownName(ref))
+}
+
+// ownName is a branch's name without its remote's.
+func ownName(ref string) string {
+	if below, isRemote := strings.CutPrefix(ref, "refs/remotes/"); isRemote {
+		_, name, _ := strings.Cut(below, "/")
+		return name
+	}
+	return shortName(ref)
 }
 
 func shortName(ref string) string {

@@ -35,6 +35,7 @@ type graph struct {
 	named    map[string]tip    // each checkout's HEAD, and what it has set aside
 	branchAt map[string]string // by the top of a checkout
 	counted  []string          // the branches that are compared, local ones first
+	defaults []string          // the names of the branches that the remotes' HEADs point at
 	forks    map[string]Fork   // by commit
 }
 
@@ -77,7 +78,11 @@ func (out *graph) readBranches(ctx context.Context, g git, s *survey) error {
 	}
 	for line := range strings.Lines(string(listed)) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\x00")
-		if len(fields) != 5 || fields[1] == "" || fields[2] != "" {
+		if len(fields) != 5 || fields[1] == "" {
+			continue
+		}
+		if fields[2] != "" {
+			out.defaults = append(out.defaults, ownName(fields[2]))
 			continue
 		}
 		name, found := fields[3], tip{fields[0], unixTime(fields[1])}
@@ -129,8 +134,7 @@ func (out *graph) readHeads(ctx context.Context, g git, s *survey) error {
 func (out *graph) dropOutrun(ahead commitsAhead) {
 	outrun := map[string]bool{}
 	for name, remote := range out.branches {
-		below, isRemote := strings.CutPrefix(name, "refs/remotes/")
-		_, short, _ := strings.Cut(below, "/")
+		short, isRemote := ownName(name), strings.HasPrefix(name, "refs/remotes/")
 		if local, ok := out.branches["refs/heads/"+short]; isRemote && ok {
 			outrun[name] = ahead.reaches(local.commit, remote.commit)
 			outrun["refs/heads/"+short] = outrun["refs/heads/"+short] || !outrun[name] && ahead.reaches(remote.commit, local.commit)

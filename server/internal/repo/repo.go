@@ -30,6 +30,7 @@ type Line struct {
 	Path     string // of the list there
 	Main     bool   // it is the repository's main checkout
 	Remote   bool
+	Trunk    bool      // it has no worktree, and is a branch that others are merged into
 	Tip      string    // a commit; empty before the first
 	TipTime  time.Time // when that was committed
 	Modified time.Time // of the file in the worktree

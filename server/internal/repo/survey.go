@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,8 @@ type survey struct {
 	alone     bool       // there is no other worktree, and no second ref
 	lone      bool       // the same, but for our own branch on remotes
 	shallow   bool
-	hour      int64 // branches age with no change to any file
+	unseen    string // which worktrees cannot be read, as a whole sentence
+	hour      int64  // branches age with no change to any file
 }
 
 // worktree is one checkout. Of ours, only git's state is read.
@@ -37,7 +39,7 @@ type worktree struct {
 }
 
 func (s *survey) equal(other *survey) bool {
-	return s.refs == other.refs && s.hour == other.hour && slices.Equal(s.checkouts, other.checkouts)
+	return s.refs == other.refs && s.hour == other.hour && s.unseen == other.unseen && slices.Equal(s.checkouts, other.checkouts)
 }
 
 func oneOf(names ...string) func(string) bool {
@@ -60,7 +62,7 @@ func (r *Reader) survey(known *survey) *survey {
 	if err != nil || strings.Contains(file, "\n") { // which git's batches cannot name
 		return &survey{alone: true}
 	}
-	s := &survey{file: filepath.ToSlash(file), hour: time.Now().Unix() / 3600}
+	s := &survey{file: filepath.ToSlash(file), hour: time.Now().Unix() / 3600, unseen: outOfReach(repository)}
 	var refs strings.Builder
 	ours, _ := os.Stat(r.path) // it need not exist
 	for i, place := range repository.Checkouts {
@@ -86,6 +88,19 @@ func (r *Reader) survey(known *survey) *survey {
 	return s
 }
 
+// outOfReach is what a worktree that was moved by hand cannot see, or one in a container that lacks the others.
+func outOfReach(repository checkout.Repository) string {
+	switch missing := repository.Missing; {
+	case repository.Astray:
+		return "Git knows this worktree by another path, so it and the others see only each other's commits. If it was moved, run git worktree repair here."
+	case len(missing) == 1:
+		return fmt.Sprintf("The worktree %.200q is missing, so only its commits are seen. If it is gone, run git worktree prune.", missing[0])
+	case len(missing) > 1:
+		return fmt.Sprintf("The worktrees %.200q and %d more are missing, so only their commits are seen. If they are gone, run git worktree prune.", missing[0], len(missing)-1)
+	}
+	return ""
+}
+
 // solitude reports whether a branch is the only one, and whether it is but for its namesakes on remotes.
 func (c folderCache) solitude(common, branch string) (alone, lone bool) {
 	names := slices.Concat(c.refNames(common, "refs/heads"), c.refNames(common, "refs/remotes"))
@@ -99,8 +114,7 @@ func (c folderCache) solitude(common, branch string) (alone, lone bool) {
 		if name == branch || shortName(name) == name {
 			continue
 		}
-		_, onRemote, _ := strings.Cut(shortName(name), "/")
-		if !strings.HasPrefix(name, "refs/remotes/") || onRemote != shortName(branch) && onRemote != "HEAD" {
+		if !strings.HasPrefix(name, "refs/remotes/") || ownName(name) != shortName(branch) && ownName(name) != "HEAD" {
 			return false, false
 		}
 		alone = false

@@ -28,7 +28,7 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 	none := []shared.StatusTask{}
 	progress := view.ProgressOf(p.Doc)
 	status := shared.StatusOutput{File: p.List.Name, Branch: p.here.Branch, Done: progress.Closed(), Total: progress.Total(),
-		Waiting: none, Answered: none, Doing: none, Unmerged: none, Overdue: none, Next: none, Warnings: p.warnings}
+		Waiting: none, Answered: none, Doing: none, Unmerged: none, Overdue: none, Next: none, Warnings: slices.Concat(p.warnings, p.leftOnMain(p.Doc))}
 	if form := p.Doc.OtherForm(); form != "" && progress.Left() == 0 {
 		status.Warnings = append(status.Warnings, form)
 	}
@@ -121,9 +121,11 @@ func (p picture) weighClaim(row *shared.StatusTask, it item, claimedIn map[strin
 	}
 }
 
-// freeing is the command that gives a claim up, wherever it is run in the repository.
+// freeing is the command that gives a claim up, wherever it is run in the repository. Nobody wants a trunk deleted, so that has none.
 func freeing(it item, line repo.Line) []string {
 	switch {
+	case line.Trunk:
+		return nil
 	case line.Remote:
 		return []string{"git", "branch", "-dr", line.Branch}
 	case line.Path == "":

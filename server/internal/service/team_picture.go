@@ -9,6 +9,7 @@ import (
 
 	"ticklist/server/internal/repo"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 )
 
 // ownCommits is how far back the age of a claim in this very list is looked for.
@@ -45,6 +46,19 @@ func (s *Service) picture(ctx context.Context, file string) (picture, error) {
 		p.warnings = append(p.warnings, snap.Notice)
 	}
 	return p, nil
+}
+
+// Beyond tells, as whole sentences, what is not seen of the other branches, and of work that a finished list lacks.
+func (s Snapshot) Beyond() []string {
+	found := acrossFrom(s.Doc)
+	return slices.Concat(found.unseen, found.leftOnMain(s.Doc))
+}
+
+func (found findings) leftOnMain(doc *todo.Doc) []string {
+	if ahead := found.onlyOnMain(doc); ahead != "" && view.ProgressOf(doc).Left() == 0 {
+		return []string{ahead}
+	}
+	return nil
 }
 
 // item is a task that someone has taken up, here or in another copy.

@@ -34,7 +34,7 @@ func (f *front) list(ctx context.Context, caller mcp.Caller, args listArguments)
 	filter := todo.Filter{Status: args.Status, Section: args.Section, Query: args.Query}
 	head := lines(snap.List.Name+": "+totals(snap.Doc), snap.Notice)
 	if args.Cursor == "" {
-		head = lines(head, f.otherLists(snap, args), problems(snap.Doc))
+		head = lines(head, clip(strings.Join(snap.Beyond(), " "), 2*maxTextBytes), f.otherLists(snap, args), problems(snap.Doc))
 	}
 	page := outline{asideApart: true, weight: weight(head)}
 	var cursor, message, near string

@@ -7,10 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"ticklist/server/test/harness"
+	"ticklist/shared"
 )
 
 func TestBareRepository(t *testing.T) {
@@ -123,8 +125,24 @@ func TestWithoutGit(t *testing.T) {
 	next := main.next("--owner", "bob")
 	wantWords(t, fmt.Sprint(next.Claimed.Text, next.Warnings), "Fix login", "git is not installed")
 	wantWords(t, main.run("status"), "@bob", "git is not installed")
+	wantWords(t, fmt.Sprint(decode[shared.ListOutput](main, "list").Warnings), "git is not installed")
+	wantWords(t, harness.Connect(t, main.command("serve")).Must(t, "list-todos", nil), "git is not installed")
 	main.run("done", "login")
 	wantWords(t, main.run("report"), "Fix login", "journal")
+}
+
+func TestAMovedWorktreeSaysWhatIsNotSeen(t *testing.T) {
+	main, fix := claimed(t)
+	moved := main.beside("moved")
+	harness.Check(t, os.Rename(fix.dir, moved.dir))
+	wantWords(t, fmt.Sprint(moved.next("--owner", "bob").Warnings), "git worktree repair")
+	main.wantHeld("1 fix doing ann")
+	wantWords(t, main.run("status"), fix.dir, "only its commits are seen")
+	moved.git("worktree", "repair")
+	main.wantHeld("1 fix doing ann", "2 fix doing bob")
+	if warnings := slices.Concat(main.status().Warnings, moved.status().Warnings); len(warnings) > 0 {
+		t.Errorf("once repaired, they warn of %q", warnings)
+	}
 }
 
 func TestReadingChangesNothingAndRunsNothing(t *testing.T) {

@@ -66,6 +66,32 @@ func TestAQuietClaimIsFreedByItsCommand(t *testing.T) {
 	}
 }
 
+func TestAQuietClaimIsNoReasonToDeleteATrunk(t *testing.T) {
+	main := newRepo(t, plan)
+	main.git("branch", "-m", "stable")
+	clone := main.clone("clone")
+	for _, branch := range []string{"stable", "main"} {
+		main.git("switch", "-C", branch)
+		main.next("--owner", branch)
+		main.ago(2 * day).commit()
+	}
+	clone.git("fetch")
+	status := clone.run("status")
+	if wantWords(t, status, "merge origin/stable", "merge origin/main"); strings.Contains(status, "git branch") {
+		t.Errorf("it says to delete a trunk:\n%s", status)
+	}
+}
+
+func TestAWorktreeWithoutTheListSaysWhereItIs(t *testing.T) {
+	main := newRepo(t, plan)
+	main.git("rm", "--cached", "TODO.md")
+	main.git("commit", "-m", "Keep the list out")
+	fix := main.worktree("fix")
+	for _, said := range []string{fix.run("next"), fix.run("status"), harness.Connect(t, fix.command("serve")).Must(t, "list-todos", nil)} {
+		wantWords(t, said, `"main" has 3 tasks that this one lacks: commit its list`)
+	}
+}
+
 func TestAnOldClaimWithNewCommitsIsNotQuiet(t *testing.T) {
 	main := newRepo(t, plan)
 	fix := main.worktree("fix")
