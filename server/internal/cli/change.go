@@ -46,7 +46,7 @@ func (a *app) changing(run operation) func(*cobra.Command, []string) error {
 		}
 		output := shared.ChangeOutput{
 			File: result.List.Name, ID: result.ID, Changed: result.Changed, Summary: result.Summary, Remarks: result.Remarks,
-			Tasks: wireTasks(result.Tasks), Warnings: warningsOf(result),
+			Tasks: []shared.Task{}, Warnings: warningsOf(result),
 		}
 		return a.printChange(result, output, func() {
 			a.out.lines("", result.Summary)
@@ -98,7 +98,7 @@ func (a *app) printChange(result service.Result, output any, text func()) error 
 			a.out.totals(*result.Other)
 		}
 		a.out.totals(result.Snapshot)
-	})
+	}, result.Tasks...)
 }
 
 func warningsOf(result service.Result) []string {

@@ -5,19 +5,33 @@ import (
 	"encoding/json"
 	"reflect"
 	"strings"
+
+	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 )
 
-// printJSON prints a struct. Its lists are encoded one element at a time, as the whole can be ten times the file's size.
-func (p *printer) printJSON(value any) error {
+// jsonList is a list that is made and encoded one element at a time, as the whole can be ten times the file's size.
+type jsonList struct {
+	name    string
+	length  int
+	element func(i int) any
+}
+
+// printJSON prints a struct, with any tasks that are given as its Tasks.
+func (p *printer) printJSON(value any, tasks ...todo.Task) error {
 	const level = "  "
 	whole := reflect.ValueOf(value)
-	head := reflect.New(whole.Type()).Elem()
+	head := reflect.New(whole.Type()).Elem() // with only the first element of each list
 	head.Set(whole)
-	var long []int
-	for i := range whole.NumField() {
-		if list := whole.Field(i); list.Kind() == reflect.Slice && list.Len() > 1 {
-			head.Field(i).SetLen(1)
-			long = append(long, i)
+	var lists []jsonList
+	for field, list := range whole.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Name == "Tasks" && len(tasks) > 0 {
+			head.FieldByIndex(field.Index).Set(reflect.ValueOf(wireTasks(tasks[:1])))
+			lists = append(lists, jsonList{name, len(tasks), func(i int) any { return view.Task(tasks[i]) }})
+		} else if list.Kind() == reflect.Slice && list.Len() > 0 {
+			head.FieldByIndex(field.Index).SetLen(1)
+			lists = append(lists, jsonList{name, list.Len(), func(i int) any { return list.Index(i).Interface() }})
 		}
 	}
 	rest, err := encodeJSON(head.Interface(), "", level)
@@ -29,14 +43,13 @@ func (p *printer) printJSON(value any) error {
 		// JSON allows DEL, C1 and direction controls unescaped, but a terminal acts on them.
 		out.WriteString(escape(text, func(r rune) bool { return r != '\n' && isControl(r) })) //nolint:errcheck // Flush reports it
 	}
-	for _, i := range long {
-		name, _, _ := strings.Cut(whole.Type().Field(i).Tag.Get("json"), ",")
-		start := strings.Index(rest, "\n"+level+`"`+name+`": [`)
+	for _, list := range lists {
+		start := strings.Index(rest, "\n"+level+`"`+list.name+`": [`)
 		end := start + strings.Index(rest[start:], "\n"+level+"]")
 		write(rest[:end])
 		rest = rest[end:]
-		for at, list := 1, whole.Field(i); at < list.Len(); at++ {
-			element, err := encodeJSON(list.Index(at).Interface(), level+level, level)
+		for i := 1; i < list.length; i++ {
+			element, err := encodeJSON(list.element(i), level+level, level)
 			if err != nil {
 				return err
 			}

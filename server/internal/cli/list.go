@@ -119,7 +119,7 @@ func (a *app) printList(snap service.Snapshot, tasks []todo.Task, context string
 		return a.out.text(text)
 	}
 	slices.SortFunc(tasks, func(a, b todo.Task) int { return cmp.Compare(a.Index(), b.Index()) })
-	return a.out.printJSON(shared.ListOutput{File: snap.List.Name, Tasks: wireTasks(tasks), Context: context, Warnings: warnings})
+	return a.out.printJSON(shared.ListOutput{File: snap.List.Name, Tasks: []shared.Task{}, Context: context, Warnings: warnings}, tasks...)
 }
 
 func whyEmpty(snap service.Snapshot) string {

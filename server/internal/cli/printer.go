@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"ticklist/server/internal/todo"
 )
 
 // style is the parameter of a terminal's colour sequence.
@@ -41,10 +43,10 @@ type printer struct {
 
 func newPrinter(file *os.File) *printer { return &printer{file: file} }
 
-// result prints value with --json, and otherwise calls text to print it.
-func (p *printer) result(value any, text func()) error {
+// result prints value and its tasks with --json, and otherwise calls text to print them.
+func (p *printer) result(value any, text func(), tasks ...todo.Task) error {
 	if p.json {
-		return p.printJSON(value)
+		return p.printJSON(value, tasks...)
 	}
 	return p.text(text)
 }

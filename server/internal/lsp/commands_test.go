@@ -88,6 +88,15 @@ func TestUndoTakesBackEachCommandInEveryList(t *testing.T) {
 	}
 }
 
+func TestACommandSaysWhatElseItDid(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, "- [ ] One\n")
+	e.start()
+	if got := e.command("add", shared.AddParams{Target: e.target("One"), Text: "Email @kim"}).Remarks; !strings.Contains(got, "belongs to @kim") {
+		t.Errorf("the remarks are %q", got)
+	}
+}
+
 func TestUntickingGivesTheMarkBack(t *testing.T) {
 	t.Parallel()
 	const list = "- [/] Busy @ada\n- [?] Asks\n"

@@ -31,20 +31,19 @@ var (
 	})
 )
 
-// MaxDepth bounds the nesting of lists, and of block quotes.
-const MaxDepth = 100
-
-// TooDeep is the one fault that ParseBlocks finds.
-type TooDeep struct{ Line int }
-
-func (e TooDeep) Error() string {
-	return fmt.Sprintf("Line %d is past the limit of %d levels of nesting. Indent it less.", e.Line, MaxDepth)
-}
+const (
+	// MaxDepth bounds the nesting of lists, and of block quotes.
+	MaxDepth = 100
+	// maxContainers bounds the list items and block quotes of one parse, as a line can start dozens.
+	maxContainers = 260_000
+)
 
 // blockRun is what our own block parsers share during one parse.
 type blockRun struct {
-	rest    []byte // the file from the parsed part to its end
-	tooDeep int    // offset of the first block past MaxDepth, or -1
+	rest       []byte // the file from the parsed part to its end
+	containers int
+	limit      string // the first that a block was past, and what to do
+	limitAt    int
 }
 
 // ParseBlocks gives the block structure of src[from:to], with offsets counted from from.
@@ -54,12 +53,12 @@ func ParseBlocks(src []byte, from, to int) (ast.Node, error) {
 		// goldmark misses an empty item before CRLF; a space means the same as the CR and keeps the offsets.
 		part = bytes.ReplaceAll(part, []byte("\r"), []byte(" "))
 	}
-	run := &blockRun{rest: src[from:], tooDeep: -1}
+	run := &blockRun{rest: src[from:]}
 	context := parser.NewContext()
 	context.Set(blockRunKey, run)
 	root := blockParser().Parse(part, parser.WithContext(context))
-	if run.tooDeep >= 0 {
-		return nil, TooDeep{LineNumber(src, from+run.tooDeep)}
+	if run.limit != "" {
+		return nil, fmt.Errorf("Line %d is past the limit of %s", LineNumber(src, from+run.limitAt), run.limit) //nolint:staticcheck // it is shown as it is
 	}
 	return root, nil
 }
@@ -100,11 +99,15 @@ func (p containerParser) Open(parent ast.Node, reader text.Reader, context parse
 			depth++
 		}
 	}
-	if depth > MaxDepth {
-		if run := runOf(context); run.tooDeep < 0 {
-			_, position := reader.Position()
-			run.tooDeep = position.Start
-		}
+	run := runOf(context)
+	switch run.containers++; {
+	case run.limit != "":
+	case depth > MaxDepth:
+		run.limit, run.limitAt = "100 levels of nesting. Indent it less.", start.Start
+	case run.containers > maxContainers:
+		run.limit, run.limitAt = "260,000 bullets and quotes. Move part of the list to another file.", start.Start
+	}
+	if run.limit != "" {
 		return node, parser.NoChildren
 	}
 	expandTabs(reader)

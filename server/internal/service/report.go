@@ -54,13 +54,13 @@ func (s *Service) Report(ctx context.Context, file, since string) (shared.Report
 		}
 	}
 	for _, it := range closed {
-		*groups[it.state] = append(*groups[it.state], p.reported(it, it.owner))
+		addRow(groups[it.state], &report.Warnings, func() shared.ReportTask { return p.reported(it, it.owner) })
 	}
 	theirs := p.lacking(func(f foreign) bool { return f.base < 0 })
 	p.date(theirs)
 	for _, it := range append(added, slices.DeleteFunc(theirs, func(it item) bool { return it.origin.Authored.Before(past.since) })...) {
 		if !it.task.Aside() {
-			report.Added = append(report.Added, p.reported(it, ""))
+			addRow(&report.Added, &report.Warnings, func() shared.ReportTask { return p.reported(it, "") })
 		}
 	}
 	return report, nil

@@ -40,7 +40,7 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 		if it.state == stateDoing && !it.origin.Authored.IsZero() {
 			p.weighClaim(&row, it, claimedIn())
 		}
-		*groups[it.state] = append(*groups[it.state], row)
+		addRow(groups[it.state], &status.Warnings, func() shared.StatusTask { return row })
 	}
 	plainRow := func(task todo.Task) shared.StatusTask {
 		there, _ := task.Elsewhere()
@@ -49,7 +49,7 @@ func (s *Service) Status(ctx context.Context, file string) (shared.StatusOutput,
 	}
 	for task := range p.Doc.Tasks() {
 		if task.Overdue() {
-			status.Overdue = append(status.Overdue, plainRow(task))
+			addRow(&status.Overdue, &status.Warnings, func() shared.StatusTask { return plainRow(task) })
 		}
 	}
 	inOrder, _ := p.Doc.Candidates("") // only a section's name can be wrong

@@ -15,6 +15,19 @@ import (
 // ownCommits is how far back the age of a claim in this very list is looked for.
 const ownCommits = 200
 
+// maxRows bounds each group of a status or a report, and so its memory.
+const maxRows = 10_000
+
+// addRow adds to a group, or else says that it is full.
+func addRow[Row any](group *[]Row, warnings *[]string, row func() Row) {
+	const full = "A group has more than the 10,000 tasks that are given here. Listing them gives all."
+	if len(*group) < maxRows {
+		*group = append(*group, row())
+	} else if !slices.Contains(*warnings, full) {
+		*warnings = append(*warnings, full)
+	}
+}
+
 // picture is a list with all that the repository adds to it.
 type picture struct {
 	Snapshot
@@ -71,6 +84,7 @@ type item struct {
 // items gives all that is in progress, waiting, answered or closed but not merged: ours in file order, then the rest.
 func (p picture) items() []item {
 	var items []item
+	inState := map[string]int{}
 	for task := range p.Doc.Tasks() {
 		f, held := p.holds[task.Index()]
 		if answer, answered := p.answers[task.Index()]; answered && !held {
@@ -85,7 +99,8 @@ func (p picture) items() []item {
 				f.note = task.LastNote()
 			}
 		}
-		if f.state != stateOpen || f.owner != "" && f.note != "" {
+		if inState[f.state] <= maxRows && (f.state != stateOpen || f.owner != "" && f.note != "") {
+			inState[f.state]++
 			items = append(items, item{task: task, foreign: f})
 		}
 	}

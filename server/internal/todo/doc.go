@@ -16,6 +16,7 @@ import (
 const (
 	MaxFileBytes = 32 << 20
 	MaxLines     = 250_000
+	MaxFields    = 1_000_000 // tags, labels and dependencies
 	MaxTextBytes = 64 << 10
 	MaxDepth     = mdtext.MaxDepth
 )
@@ -66,7 +67,7 @@ func (s Setting) Parse(src []byte) (*Doc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d, nil
+	return d.withinLimits()
 }
 
 // Update gives what Parse(src) would, reading only the part that differs from d.

@@ -3,6 +3,7 @@ package todo
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/mdtext"
@@ -58,6 +59,7 @@ func (d *Doc) Add(a Addition) (Change, error) {
 	if why := change.Tasks[0].WhyAside(); why != "" {
 		change.Remarks = append(change.Remarks, "It is aside ("+why+"), so it is not counted, and is handed out only by name.")
 	}
+	change.Remarks = append(change.Remarks, ownerRemarks(change.Tasks...)...)
 	if len(shapes) == 1 {
 		change.Remarks = append(change.Remarks, twinRemarks(change.Tasks[0])...)
 	}
@@ -77,6 +79,20 @@ func twinRemarks(added Task) []string {
 		}
 	}
 	return nil
+}
+
+// ownerRemarks tells of texts that end in a name, as "Email @kim" does, and so gave their tasks away.
+func ownerRemarks(tasks ...Task) []string {
+	owned := slices.Collect(filter(slices.Values(tasks), func(t Task) bool { return t.Meta().Owner != "" }))
+	if len(owned) == 0 {
+		return nil
+	}
+	owner, others := mdtext.Excerpt(owned[0].Meta().Owner), ""
+	if len(owned) > 1 {
+		others = fmt.Sprintf(" Of the rest, %d got an owner too.", len(owned)-1)
+	}
+	return []string{fmt.Sprintf("%q now belongs to @%s, and is handed to nobody else.%s If you meant only a mention, write `@%[2]s` in backticks.",
+		mdtext.Excerpt(owned[0].Title()), owner, others)}
 }
 
 // read gives the new tasks. An outline's leading heading becomes the addition's section.

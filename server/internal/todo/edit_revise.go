@@ -131,8 +131,12 @@ func (w *draft) revise(index int, r Revision) error {
 			return err
 		}
 	}
+	owner := task().Meta().Owner
 	if err := w.reword(map[int]string{index: text}); err != nil {
 		return err
+	}
+	if r.Owner == nil && task().Meta().Owner != owner {
+		w.remarks = append(w.remarks, ownerRemarks(task())...)
 	}
 	// This also keeps a plain task done whose new name is not struck through.
 	if task().ExactStatus() != status && (r.Status != "" || !task().Boxed()) {

@@ -239,3 +239,23 @@ func TestAMissingDependencyIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOwnerThatCameWithANameIsPointedOut(t *testing.T) {
+	const told = `"Email" now belongs to @kim,`
+	for i, c := range []struct {
+		op   operation
+		want bool
+	}{
+		{add(Addition{Name: "Email @kim"}), true},
+		{add(Addition{Outline: "- Plan\n  - Email @kim\n- Call @bo"}), true},
+		{revise("a", Revision{Name: "Email @kim"}), true},
+		{add(Addition{Name: "Email `@kim`"}), false},
+		{revise("b", Revision{Name: "Email"}), false},
+		{revise("a", Revision{Name: "Email", Owner: new("kim")}), false},
+	} {
+		change, err := c.op(parse(t, "- [ ] a\n- [ ] b @kim\n"))
+		if err != nil || strings.Contains(strings.Join(change.Remarks, " "), told) != c.want {
+			t.Errorf("case %d gave %q and %v", i, change.Remarks, err)
+		}
+	}
+}

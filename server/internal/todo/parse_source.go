@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/mdtext"
 )
 
@@ -33,6 +34,29 @@ func checkText(src []byte, from, to int) error {
 		return Refuse("Line %d ends in a carriage return alone (CR). Save the file with LF or CRLF line ends.", mdtext.LineNumber(src, from+at))
 	}
 	return nil
+}
+
+// withinLimits refuses a list with too many fields, each of which can cost a hundred times the bytes that it takes.
+func (d *Doc) withinLimits() (*Doc, error) {
+	if len(d.src) <= 2*MaxFields {
+		return d, nil
+	}
+	// All but a task's number take one of these signs, and counting them is far quicker than reading the fields.
+	n := d.Len()
+	for _, sign := range []string{"#", ":", ",", "\xe2", "\xf0"} {
+		n += bytes.Count(d.src, []byte(sign))
+	}
+	if n <= MaxFields {
+		return d, nil
+	}
+	n = 0
+	for t := range d.Tasks() {
+		meta := fields.Of(t.text())
+		if n += len(meta.Tags) + len(meta.Labels) + len(meta.Needs); n > MaxFields {
+			return nil, Refuse("The list is past the limit of 1,000,000 tags, labels and dependencies. Move part of it to another file.")
+		}
+	}
+	return d, nil
 }
 
 // loneCarriageReturn finds a CR that stands as a line break before a list item

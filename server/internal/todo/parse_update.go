@@ -40,14 +40,16 @@ func (d *Doc) reparse(src []byte, from, to int) (*Doc, window, error) {
 		if !bounded {
 			next.structure = splice(d.before(first.offset()), middle, structure{}, position{})
 			next.rejoin(first)
-			return next, window{first.offset(), len(d.src) + 1}, nil
+			next, err = next.withinLimits()
+			return next, window{first.offset(), len(d.src) + 1}, err
 		}
 		if moved, ok := middle.anchorFrom(last.offset() + growth); ok {
 			by := position{moved.start - last.start, moved.line - last.line}
 			next.structure = splice(d.before(first.offset()), middle.before(moved.offset()), d.from(last.offset()), by)
 			next.rejoin(first)
 			next.rejoin(moved)
-			return next, window{first.offset(), last.offset()}, nil
+			next, err = next.withinLimits()
+			return next, window{first.offset(), last.offset()}, err
 		}
 		reach = 2*last.offset() - first.offset() + 1
 	}

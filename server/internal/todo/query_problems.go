@@ -145,12 +145,20 @@ func (c Change) lostLabels() map[string]bool {
 }
 
 func (d *Doc) labelProblems() []Problem {
+	const most = 10_000 // a line can have dozens
 	var problems []Problem
+	add := func(kind ProblemKind, t Task, message func() string) {
+		if len(problems) < most {
+			problems = append(problems, Problem{kind, t, t.Line(), message()})
+		} else if len(problems) == most {
+			problems = append(problems, Problem{kind, t, t.Line(), "There are more problems with labels than are shown."})
+		}
+	}
 	needed := d.neededLabels()
 	for t := range d.flagged(hasNeeds) {
 		for _, label := range t.needs() {
 			if d.labelIndex()[mdtext.Fold(label)] == nil && notDone(t) {
-				problems = append(problems, Problem{MissingDependency, t, t.Line(), missingMessage(t, label)})
+				add(MissingDependency, t, func() string { return missingMessage(t, label) })
 			}
 		}
 	}
@@ -163,7 +171,9 @@ func (d *Doc) labelProblems() []Problem {
 			original := group.tasks[0]
 			// Numbers start again in each list; that matters only once something needs one.
 			if original != t && (needed[mdtext.Fold(label)] || !mdtext.IsDigit(label[0]) || label != fields.Number(t.text())) {
-				problems = append(problems, Problem{RepeatedLabel, t, t.Line(), fmt.Sprintf("The label %q is already on line %d.", mdtext.Excerpt(label), original.Line())})
+				add(RepeatedLabel, t, func() string {
+					return fmt.Sprintf("The label %q is already on line %d.", mdtext.Excerpt(label), original.Line())
+				})
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"ticklist/server/internal/mdtext"
+
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // PathSeparator joins the titles of a section's path, in replies and in arguments.
@@ -53,7 +55,7 @@ func (s Section) Index() int { return s.index }
 // Title is the heading's text.
 func (s Section) Title() string {
 	span := s.Span()
-	return mdtext.OneLine(string(s.doc.src[span.Text:span.TextEnd]))
+	return mdtext.OneLine(util.BytesToReadOnlyString(s.doc.src[span.Text:span.TextEnd])) // its tasks share it
 }
 
 // Level is the heading's level, 1 to 6.

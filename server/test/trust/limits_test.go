@@ -16,6 +16,7 @@ import (
 const (
 	memoryCap = 512 << 20
 	fileLimit = 32 << 20
+	lineLimit = 250_000
 	textLimit = 64 << 10
 )
 
@@ -38,6 +39,9 @@ func limitCases() map[string]limitCase {
 		"5,000 levels":     refusedFile(levels(5000), "100 levels"),
 		"bullets in a row": refusedFile(func() string { return strings.Repeat("- ", 1<<20) + "a" }, "100 levels"),
 		"quotes in a row":  refusedFile(func() string { return fill(">") }, "100 levels"),
+		"one line more":    refusedFile(func() string { return strings.Repeat("- a\n", lineLimit) + "- a" }, "250,000 lines"),
+		"many bullets":     refusedFile(func() string { return "- a\n" + strings.Repeat("  "+strings.Repeat("- ", 60)+"a\n", lineLimit-1) }, "260,000 bullets"),
+		"many fields":      refusedFile(func() string { return strings.Repeat("- [ ] a #b id:c needs:d,e,f\n", lineLimit) }, "1,000,000 tags"),
 
 		"name":            refusedCall(small, "add-todo", args{"name": long}, "64 KiB"),
 		"notes":           refusedCall(small, "add-todo", args{"name": "Third", "notes": long}, "64 KiB"),
@@ -48,11 +52,12 @@ func limitCases() map[string]limitCase {
 		"outline's depth": refusedCall(small, "add-todo", args{"outline": nested(1500)}, "100 levels"),
 		"one level more":  refusedCall(levels(100), "add-todo", args{"name": "Deeper", "parent": "Level 100."}, "100 levels"),
 		"one task more":   refusedCall(full, "add-todo", args{"name": "Third"}, "32 MiB"),
+		"a line too many": refusedCall(func() string { return "- [ ] First\n" + strings.Repeat("\n", lineLimit-1) }, "add-todo", args{"name": "Third"}, "250,000 lines"),
 
 		"a message of 4 MiB":  refusedMessage(4 << 20),
 		"a message of 64 MiB": refusedMessage(64 << 20),
 
-		"a full file of ordinary tasks": {ordinaryTasks, tickAndUndo, 10 * time.Second},
+		"a full file of ordinary tasks": {largestList(func(i int) string { return fmt.Sprint("- [ ] Task ", i) }), tickAndUndo, 10 * time.Second},
 	}
 }
 
@@ -142,14 +147,6 @@ func refusedMessage(size int) limitCase {
 			t.Error("no answer")
 		}
 	}, time.Second}
-}
-
-func ordinaryTasks() string {
-	var tasks strings.Builder
-	for i := 0; tasks.Len() < fileLimit-100; i++ {
-		fmt.Fprintf(&tasks, "- [ ] Task %07d, of about the usual length here\n", i)
-	}
-	return tasks.String() + "- [ ] Last\n"
 }
 
 func tickAndUndo(t testing.TB, client *harness.Client) {

@@ -1,0 +1,75 @@
+//go:build linux && slow
+
+package trust
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"ticklist/server/test/harness"
+)
+
+// largestList is just within the limits on lines and on bytes. Words fill each line where it has a "~", or at its end.
+func largestList(line func(i int) string) func() string {
+	const lines = lineLimit - 100
+	filler := strings.Repeat(" of about the usual words", 6)
+	return func() string {
+		var list strings.Builder
+		list.WriteString("## Head\n- [x] Parent\n")
+		for i := range lines {
+			start, end, _ := strings.Cut(line(i), "~")
+			list.WriteString(start + filler[:max(fileLimit/lineLimit-3-len(start)-len(end), 0)] + end + "\n")
+		}
+		return list.String() + "\n## Tail\n- [ ] First\n- [?] Asked\n- [ ] Last\n"
+	}
+}
+
+// The first shape takes every command, and the others those whose memory their shape bears on.
+func TestEveryCommandFitsTheMemoryLimit(t *testing.T) {
+	const (
+		reading = "list --all --json; status --json; "
+		moving  = "move Parent --to BACKLOG.md --json; archive --file BACKLOG.md --json"
+	)
+	for _, shape := range []struct {
+		name, commands string
+		content        func() string
+	}{
+		{"half done", reading + "list; list --query nothing; lists; check; status; next --owner kim --urgent; add New; done First Last; reopen Last; " +
+			"edit Last --note Why --tag x --due today; answer Asked Yes; move Last --first; remove Last; undo; report --json; history; " +
+			"section Head --after Tail; archive --json; archive --to DONE.md",
+			largestList(func(i int) string { return fmt.Sprintf("- [%c] Task %d", " x"[i%2], i) })},
+		{"twins", reading + "archive", largestList(func(i int) string { return fmt.Sprintf("- [%c] Task", " x"[i%2]) })},
+		{"claimed and overdue", reading + "report --json; next --owner lee", largestList(func(i int) string { return fmt.Sprintf("- [/] Task %d~ due:2020-01-01 @kim", i) })},
+		{"a chain of dependencies", reading + "check; next; edit Last --needs t1",
+			largestList(func(i int) string { return fmt.Sprintf("- [ ] Task~ id:t%d needs:t%d,gone,lost", i, i+1) })},
+		{"sections", reading + "section Tail --before Head; archive",
+			largestList(func(i int) string {
+				return fmt.Sprintf([]string{"### Topic %d", "- [x] Task %d", "- [ ] Task %d", "Note %d"}[i%4], i)
+			})},
+		{"subtasks of one task", reading + "remove Parent --json", largestList(func(i int) string { return fmt.Sprintf("%s- [x] Task %d", strings.Repeat("  ", 1+i%3), i) })},
+		{"subtasks that travel", moving, largestList(func(i int) string { return fmt.Sprintf("  - [x] Task %d", i) })},
+		{"notes of one task", reading + "list Parent; list --all --query nothing; edit Parent --note Why; " + moving,
+			largestList(func(i int) string { return fmt.Sprintf("  Замітка %d", i) })},
+		{"one line", reading + "check; done Last; archive --json", func() string { return "- [x] " + strings.Repeat("#a ", fileLimit/3-100) + "\n- [ ] Last\n" }},
+	} {
+		t.Run(shape.name, func(t *testing.T) {
+			dir, _ := harness.Project(t, shape.content())
+			home := t.TempDir()
+			for command := range strings.SplitSeq(shape.commands, "; ") {
+				cmd := harness.Command(dir, home, strings.Fields(command)...)
+				var complaint strings.Builder
+				cmd.Stderr = &complaint
+				if err := cmd.Run(); err != nil && !(command == "check" && cmd.ProcessState.ExitCode() == 1) {
+					t.Errorf("%s: %v: %.300s", command, err, complaint.String())
+				}
+				usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+				t.Logf("%3d MiB %s", usage.Maxrss>>10, command)
+				if usage.Maxrss<<10 > memoryCap {
+					t.Errorf("%s is past the limit", command)
+				}
+			}
+		})
+	}
+}
