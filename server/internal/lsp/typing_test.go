@@ -196,6 +196,19 @@ func (e *editor) files() (all string) {
 	return all
 }
 
+func TestABoxThatKeysHaveDamagedIsUnderlined(t *testing.T) {
+	for _, line := range []string{
+		" API|- [ ] Old idea", "API|- [ ] Old idea", "-API| [ ] Old idea", "- API|[ ] Old idea", "- [API| ] Old idea", "- [ API|] Old idea",
+		"- [ ]API| Old idea", "- [ ] Logo|- [ ] Old idea",
+	} {
+		t.Run(line, func(t *testing.T) {
+			t.Parallel()
+			e := typing(newEditor(t, ""), fourWith("- [ ] Old idea", line))
+			e.await("the line to be underlined", func() bool { return len(e.diagnostics) == 1 && e.diagnostics[0].Range.Start.Line == 3 })
+		})
+	}
+}
+
 func TestATaskAtTheCursorCanGoOnceNobodyTypesThere(t *testing.T) {
 	t.Parallel()
 	idle := typing(newEditor(t, ""), fourWith("docs", "docs|"))

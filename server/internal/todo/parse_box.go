@@ -2,6 +2,7 @@ package todo
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,10 +11,16 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
+// typedIntoBox matches a word that landed after a task's dash, just before its box, or inside that.
+var typedIntoBox = regexp.MustCompile(`^(-\pL+ \[[ xX]\]|\pL+\[ \]|\[\pL+ \]|\[ \pL+\]) `)
+
 // resemblesTask reports whether a line that is no task was probably meant as one.
 func resemblesTask(line []byte) bool {
 	if bytes.IndexByte(line, '[') < 0 {
 		return false
+	}
+	if typedIntoBox.Match(line) {
+		return true
 	}
 	line = bytes.TrimLeftFunc(line, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsDigit(r) || strings.ContainsRune(">-+*.)•–—"+mdtext.BOM+"\u200b\u200e\u200f", r)
@@ -45,12 +52,13 @@ func resemblesStatus(text []byte) bool {
 }
 
 // holdsGluedBox reports whether another task has run into a text, as in "Write docs- [ ] Update logo".
+// An escaped dash is meant as text.
 func holdsGluedBox(text string) bool {
 	for at := 0; strings.Contains(text[at:], "- ["); at++ {
 		at = fields.WordEnd(text, at)
 		if rest := text[at:]; rest == "" {
 			break
-		} else if _, length := mdtext.ReadBox([]byte(rest[1:])); length > 0 && at > 0 && text[at-1] == '-' {
+		} else if _, length := mdtext.ReadBox([]byte(rest[1:])); length > 0 && strings.HasSuffix(text[:at], "-") && !strings.HasSuffix(text[:at], `\-`) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 func (s *scanner) notice(offset int, kind lineFaultKind) {
@@ -29,6 +30,8 @@ func (s *scanner) inspectProse(node ast.Node, lines []text.Segment, in nesting) 
 			s.notice(start, conflictMarker)
 		case resemblesTask(line) || !in.underBox && hasFalseBullet(line):
 			s.notice(start, strayBox)
+		case holdsGluedBox(util.BytesToReadOnlyString(line)):
+			s.notice(start, gluedBox)
 		case resemblesHeading(line) && mdtext.LineStart(s.src, start) == start:
 			s.notice(start, crampedHeading)
 		case hasForm && i == formAt && in.top && s.step < 0 && node.Kind() == ast.KindParagraph:

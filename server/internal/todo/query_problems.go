@@ -71,7 +71,7 @@ func (d *Doc) lineProblems() []Problem {
 		crampedHeading: `This line is not read as a heading. Put a plain space after the "#" signs.`,
 		insideHTML:     "This line is part of the HTML above it, not a task or a heading. Put a blank line between them.",
 		neverClosed:    "This code fence or comment is never closed, so it hides the tasks below it.",
-		gluedBox:       "Another task seems to have run into this one. Put a line break before its dash.",
+		gluedBox:       "A task seems to have run into the text before it. Put a line break before its dash.",
 	}
 	var problems []Problem
 	front := bytes.Split(d.src[:d.body], []byte("\n"))
