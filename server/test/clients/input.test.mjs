@@ -13,7 +13,7 @@ const refusals = [
   ["list-todos", { status: "finished" }, /must be one of .*"done"/],
   ["toggle-todo", { keyword: "login", done: "yes" }, /must be true or false/],
   ...["toggle-todo", "remove-todo"].flatMap((tool) => [
-    [tool, {}, /"keyword" is required/],
+    [tool, {}, /keyword is empty. Give/],
     [tool, { keyword: "" }, /empty/],
     [tool, { keyword: " " }, /empty/],
     [tool, { keyword: "deploy" }, /No task matches.*Use an id/],
