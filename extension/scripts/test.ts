@@ -30,11 +30,13 @@ const quick: Steps = {
   },
 };
 
-const slow: Steps = {
+/** The slow steps are in two halves that can run at the same time: only the second writes packages to dist/. */
+const slowInGo: Steps = {
   async race(args) {
     need("gcc", "Go's race detector needs a C compiler.");
-    // The tests outside this folder run the built binary, which the detector cannot see into.
-    await goTest(["-race", ...(args.length > 0 ? args : ["./server/internal/..."])]);
+    // The tests outside these folders run the built binary, which the detector cannot see into.
+    const concurrent = ["server/internal", "server/bench"].flatMap((folder) => goFiles(folder, /^\s*go \S|\.Go\(/m));
+    await goTest(["-race", ...(args.length > 0 ? args : packagesOf(concurrent))]);
   },
   async "go-slow"(args) {
     await goTest(["-tags=slow", ...(args.length > 0 ? args : slowGoTests())]);
@@ -44,6 +46,12 @@ const slow: Steps = {
     need("x86_64-w64-mingw32-gcc", "Install Debian's gcc-mingw-w64-x86-64-win32.");
     await run("go", ["test", "-count=1", "-tags=wine", "./server/test/windows/..."]);
   },
+  async load() {
+    await run("go", ["test", "-run=^$", "-bench=.", "-benchtime=1x", "./server/bench/http"]);
+  },
+};
+
+const slowInNode: Steps = {
   async packages() {
     need("unzip", "Install unzip.");
     await run("tsx", ["extension/scripts/release.ts"]);
@@ -55,9 +63,6 @@ const slow: Steps = {
   async hosts(args) {
     await agentHosts();
     await runOffline("server/test/hosts", args);
-  },
-  async load() {
-    await run("go", ["test", "-run=^$", "-bench=.", "-benchtime=1x", "./server/bench/http"]);
   },
   async editor(args) {
     need("chromium", "Install Debian's chromium.");
@@ -86,14 +91,23 @@ async function goTest(args: string[]): Promise<void> {
   await run("go", ["test", "-count=1", ...args], { env: await binaryEnv() });
 }
 
+/** The Go files below a folder whose source matches. */
+function goFiles(folder: string, pattern: RegExp): { file: string; source: string }[] {
+  return readdirSync(path.join(checkout, folder), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".go"))
+    .map((file) => ({ file: path.join(folder, file), source: readFileSync(path.join(checkout, folder, file), "utf8") }))
+    .filter(({ source }) => pattern.test(source));
+}
+
+function packagesOf(files: { file: string }[]): string[] {
+  return [...new Set(files.map(({ file }) => `./${path.dirname(file)}`))];
+}
+
 /** The arguments that select the tests in files with the build tag `slow`. The tag alone would repeat all others. */
 function slowGoTests(): string[] {
-  const files = readdirSync(path.join(checkout, "server"), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith("_test.go"))
-    .map((file) => ({ file, source: readFileSync(path.join(checkout, "server", file), "utf8") }))
-    .filter(({ source }) => /^\/\/go:build .*\bslow\b/m.test(source));
+  const files = goFiles("server", /^\/\/go:build .*\bslow\b/m);
   const names = files.flatMap(({ source }) => source.match(/(?<=^func )(Test|Fuzz)\w+/gm) ?? []);
-  return [`-run=^(${names.join("|")})$`, ...new Set(files.map(({ file }) => `./server/${path.dirname(file)}`))];
+  return [`-run=^(${names.join("|")})$`, ...packagesOf(files)];
 }
 
 /**
@@ -119,11 +133,12 @@ async function runOffline(folder: string, args: string[]): Promise<void> {
   });
 }
 
-/** A step's name means that step under either command, and "slow" means all that `npm test` leaves out. */
+/** A step's name means that step under either command, and "slow-1" and "slow-2" the halves that `npm test` leaves out. */
 function choose(name: string | undefined, all: boolean): Steps {
-  const steps = { ...quick, ...slow };
+  const steps = { ...quick, ...slowInGo, ...slowInNode };
   if (name === undefined) return all ? steps : quick;
-  if (name === "slow") return slow;
+  if (name === "slow-1") return slowInGo;
+  if (name === "slow-2") return slowInNode;
   const step = steps[name];
   if (!step) throw new Error(`There is no step "${name}". Choose from: ${Object.keys(steps).join(", ")}.`);
   return { [name]: step };
