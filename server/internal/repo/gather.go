@@ -24,7 +24,7 @@ func (r *Reader) gather(ctx context.Context, s *survey) (*Sight, error) {
 		}
 		r.graph = graph
 	}
-	sight.Head = r.graph.head
+	sight.Head, sight.Trunk = r.graph.head, r.graph.branches[r.graph.trunk].commit
 	candidates := r.graph.candidates(s)
 	var commits []string
 	for _, c := range candidates {
@@ -66,7 +66,7 @@ func (r *Reader) gather(ctx context.Context, s *survey) (*Sight, error) {
 }
 
 func (c Copy) distance() int {
-	if c.Main {
+	if c.Main || c.Trunk {
 		return -1
 	}
 	return c.Ahead
@@ -89,25 +89,25 @@ func (g *graph) candidates(s *survey) []Copy {
 	for i, c := range s.checkouts {
 		line := g.line(s, c)
 		if c.disk != nil {
-			copies = append(copies, Copy{Line: line, Fork: g.forks[line.Tip], Current: c.disk})
+			copies = append(copies, Copy{Line: line, Fork: g.forkOf(g.branchAt[c.Top], line.Tip), Current: c.disk})
 		}
 		// While git works there, the disk may lack what has been claimed.
 		if i > 0 && (c.disk == nil || c.busy) {
-			copies = append(copies, Copy{Line: line, Fork: g.forks[line.Tip]})
+			copies = append(copies, Copy{Line: line, Fork: g.forkOf(g.branchAt[c.Top], line.Tip)})
 		}
 		// Our own rebase hides claims from us as well.
 		for _, name := range c.setAside {
 			if aside := g.named[name]; aside.commit != "" {
 				line.Tip, line.TipTime = aside.commit, aside.time
-				copies = append(copies, Copy{Line: line, Fork: g.forks[line.Tip]})
+				copies = append(copies, Copy{Line: line, Fork: g.forkOf(g.branchAt[c.Top], line.Tip)})
 			}
 		}
 	}
 	for _, name := range g.counted {
-		if branch := g.branches[name]; g.forks[branch.commit].Ahead > 0 {
+		if branch := g.branches[name]; g.forkOf(name, branch.commit).Ahead > 0 {
 			line := Line{Branch: shortName(name), Remote: strings.HasPrefix(name, "refs/remotes/"), Trunk: g.isTrunk(name),
 				Tip: branch.commit, TipTime: branch.time}
-			copies = append(copies, Copy{Line: line, Fork: g.forks[line.Tip]})
+			copies = append(copies, Copy{Line: line, Fork: g.forkOf(name, line.Tip)})
 		}
 	}
 	return copies
@@ -117,13 +117,8 @@ func (g *graph) line(s *survey, c worktree) Line {
 	head := g.named[c.prefix+"HEAD"]
 	return Line{
 		Branch: cmp.Or(shortName(g.branchAt[c.Top]), filepath.Base(c.Top)), Worktree: c.Top, Path: filepath.Join(c.Top, filepath.FromSlash(s.file)),
-		Main: c.main, Tip: head.commit, TipTime: head.time, Modified: time.Unix(0, c.modified),
+		Main: c.main, Trunk: g.isTrunk(g.branchAt[c.Top]), Tip: head.commit, TipTime: head.time, Modified: time.Unix(0, c.modified),
 	}
-}
-
-// isTrunk goes by the usual names, and by the remotes' default branches.
-func (g *graph) isTrunk(ref string) bool {
-	return slices.Contains([]string{"main", "master", "trunk", "develop"}, ownName(ref)) || slices.Contains(g.defaults, ownName(ref))
 }
 
 // ownName is a branch's name without its remote's.

@@ -14,9 +14,11 @@ import (
 // recent is how long a branch without a worktree counts after its last commit.
 const recent = 30 * 24 * time.Hour
 
-// Fork says how a tip stands to our HEAD.
+// Fork says how a tip stands to our HEAD. A trunk that is ahead of us speaks for its own commits, so to every other
+// tip those count as ours. Or each branch that inherited a tick would hold it, even after the trunk took it back.
 type Fork struct {
 	MergeBase string    // a commit; empty if they share none
+	OnTrunk   bool      // that is the trunk's, and not ours
 	Ahead     int       // how many of its commits we lack
 	Began     time.Time // when the oldest of those was committed
 }
@@ -28,15 +30,17 @@ type tip struct {
 
 // graph is what git said of the refs at one survey.
 type graph struct {
-	refs     string // as in the survey
-	hour     int64
-	head     string
-	branches map[string]tip    // by full name
-	named    map[string]tip    // each checkout's HEAD, and what it has set aside
-	branchAt map[string]string // by the top of a checkout
-	counted  []string          // the branches that are compared, local ones first
-	defaults []string          // the names of the branches that the remotes' HEADs point at
-	forks    map[string]Fork   // by commit
+	refs      string // as in the survey
+	hour      int64
+	head      string
+	branches  map[string]tip    // by full name
+	named     map[string]tip    // each checkout's HEAD, and what it has set aside
+	branchAt  map[string]string // by the top of a checkout
+	counted   []string          // the branches that are compared, local ones first
+	defaults  []string          // the names of the branches that the remotes' HEADs point at
+	forks     map[string]Fork   // by commit
+	trunk     string            // the full name of the trunk that is furthest ahead of us, if any is
+	trunkFork Fork
 }
 
 func readGraph(ctx context.Context, s *survey) (*graph, error) {
@@ -63,8 +67,19 @@ func readGraph(ctx context.Context, s *survey) (*graph, error) {
 		return nil, err
 	}
 	out.dropOutrun(ahead)
+	onTrunk, err := out.readTrunk(ctx, g, ahead)
+	if err != nil {
+		return nil, err
+	}
+	for commit := range onTrunk {
+		ahead[commit] = node{time: ahead[commit].time, ours: true}
+	}
 	out.forks, err = ahead.forks(ctx, g, tips)
-	if out.head != "" && err == nil {
+	for commit, fork := range out.forks {
+		fork.OnTrunk = onTrunk[fork.MergeBase]
+		out.forks[commit] = fork
+	}
+	if out.head != "" {
 		out.forks[out.head] = Fork{MergeBase: out.head}
 	}
 	return out, err

@@ -30,7 +30,7 @@ type Line struct {
 	Path     string // of the list there
 	Main     bool   // it is the repository's main checkout
 	Remote   bool
-	Trunk    bool      // it has no worktree, and is a branch that others are merged into
+	Trunk    bool      // it is a branch that others are merged into
 	Tip      string    // a commit; empty before the first
 	TipTime  time.Time // when that was committed
 	Modified time.Time // of the file in the worktree
@@ -49,10 +49,11 @@ type Copy struct {
 // Sight is what one look across the repository found. Nobody may change it.
 type Sight struct {
 	// Copies differ from their base. Those nearest to the source of a change come
-	// first: the main checkout, and then by the number of commits that we lack.
+	// first: the main checkout and the trunks, and then by the number of commits that we lack.
 	Copies []Copy
 	Unseen string // what could not be read and why, as a whole sentence
 	Head   string // our own commit, where there are copies
+	Trunk  string // the trunk's, if that is ahead of us
 
 	clean map[string]bool // the worktrees whose list is as committed
 }
@@ -124,6 +125,7 @@ func (r *Reader) look(ctx context.Context, glance bool) *Sight {
 			return sight
 		}
 		all.Copies, all.Unseen, all.Head = slices.Concat(sight.Copies, all.Copies), sight.Unseen, cmp.Or(sight.Head, all.Head)
+		all.Trunk = sight.Trunk
 		before = after
 	}
 	return all

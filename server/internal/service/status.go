@@ -104,11 +104,11 @@ func (p picture) claimedIn() map[string]repo.Line {
 func (p picture) weighClaim(row *shared.StatusTask, it item, claimedIn map[string]repo.Line) {
 	line, active := p.lineOf(it), []time.Time{it.origin.Authored}
 	switch maker, known := claimedIn[it.task.ID()]; {
-	case known && it.origin.ID != "" && maker.Worktree != line.Worktree && (line.Main || it.copy == nil):
-		if p.locate(row, maker); !maker.Main {
+	case known && it.origin.ID != "" && maker.Worktree != line.Worktree && (line.Main || line.Trunk || it.copy == nil):
+		if p.locate(row, maker); !maker.Main && !maker.Trunk {
 			active = append(active, maker.TipTime)
 		}
-	case line.Main: // where anyone commits
+	case line.Main || line.Trunk: // where anyone commits
 	case it.copy == nil || it.copy.Ahead > 0 && it.copy.Current == line.Committed:
 		active = append(active, line.TipTime)
 	case it.copy.Ahead > 0:
@@ -124,7 +124,7 @@ func (p picture) weighClaim(row *shared.StatusTask, it item, claimedIn map[strin
 // freeing is the command that gives a claim up, wherever it is run in the repository. Nobody wants a trunk deleted, so that has none.
 func freeing(it item, line repo.Line) []string {
 	switch {
-	case line.Trunk:
+	case line.Trunk && line.Path == "":
 		return nil
 	case line.Remote:
 		return []string{"git", "branch", "-dr", line.Branch}

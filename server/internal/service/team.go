@@ -157,6 +157,8 @@ func (t *team) find(sight *repo.Sight, doc *todo.Doc) findings {
 				f = t.beforeRemoval(f, sight.Head, doc)
 			}
 			switch found.all = append(found.all, f); {
+			case f.closedThereOnly():
+				candidates = append(candidates, f)
 			case f.here < 0:
 			case f.holds(doc.Task(f.here)):
 				candidates = append(candidates, f)
@@ -167,7 +169,12 @@ func (t *team) find(sight *repo.Sight, doc *todo.Doc) findings {
 			}
 		}
 	}
-	for _, f := range t.withoutMerged(candidates, sight.Head, doc) {
+	merged := t.mergedTest(candidates, sight, doc)
+	found.all = slices.DeleteFunc(found.all, func(f foreign) bool { return f.closedThereOnly() && merged(f) })
+	for _, f := range candidates {
+		if f.here < 0 || merged(f) {
+			continue
+		}
 		if rival, taken := found.holds[f.here]; !taken || f.supersedes(rival.change) {
 			found.holds[f.here] = f
 		}
@@ -193,6 +200,9 @@ func (c change) holds(ours todo.Task) bool {
 	}
 	return true
 }
+
+// closedThereOnly reports whether a change added and closed a task that we lack.
+func (c change) closedThereOnly() bool { return c.here < 0 && c.base < 0 && c.closed() }
 
 // answers reports whether a change has opened a task that waits with these notes, having seen them all.
 func (c change) answers(asked string) bool {

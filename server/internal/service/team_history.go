@@ -14,15 +14,21 @@ import (
 // past keeps answers from git's history, all of which hold until our HEAD moves.
 type past struct {
 	head     string
-	since    time.Time
-	touched  map[string][]repo.Commit // our commits since then, by the words of the tasks whose lines they wrote
+	trunk    string
+	touched  map[string]written // by tip: ours and the trunk's
 	merged   map[changeKey]bool
 	removals map[versionPair]map[int]change // by index in the base, how a removed task last moved
 	origins  map[originKey]repo.Commit
 }
 
+// written are the commits since a time, by the words of the tasks whose lines they wrote.
+type written struct {
+	since   time.Time
+	byWords map[string][]repo.Commit
+}
+
 type changeKey struct {
-	tip         string
+	into, tip   string
 	current     *repo.Version
 	base, there int
 }
@@ -44,35 +50,43 @@ func (t *team) history(ranges ...repo.Range) [][]repo.Commit {
 	return histories
 }
 
-// withoutMerged drops the changes that a squash or a cherry-pick has brought here. Git
-// counts their branch as unmerged for ever, and it would hold a task that we have reopened.
-func (t *team) withoutMerged(candidates []foreign, head string, doc *todo.Doc) []foreign {
-	p := t.pastAt(head)
-	diverged := func(f foreign) bool { return f.copy.Ahead > 0 && f.copy.MergeBase != head }
-	since := time.Time{}
-	for _, f := range candidates {
-		if diverged(f) && (since.IsZero() || f.copy.Began.Before(since)) {
-			since = f.copy.Began
+// mergedTest tells which of some changes a squash or a cherry-pick has brought here, or to the trunk.
+// Git counts their branch as unmerged for ever, and it would hold a task that has been reopened.
+func (t *team) mergedTest(candidates []foreign, sight *repo.Sight, doc *todo.Doc) func(foreign) bool {
+	p := t.pastAt(sight.Head)
+	diverged := func(f foreign, tip string) bool {
+		return tip != "" && f.copy.Ahead > 0 && f.copy.MergeBase != tip && f.copy.Tip != tip
+	}
+	tips := []string{sight.Head, sight.Trunk}
+	if p.touched == nil || p.trunk != sight.Trunk {
+		p.trunk, p.touched, p.merged = sight.Trunk, map[string]written{}, map[changeKey]bool{}
+	}
+	for _, tip := range tips {
+		since := time.Time{}
+		for _, f := range candidates {
+			if diverged(f, tip) && (since.IsZero() || f.copy.Began.Before(since)) {
+				since = f.copy.Began
+			}
+		}
+		if known, read := p.touched[tip]; !since.IsZero() && (!read || since.Before(known.since)) {
+			p.touched[tip] = written{since, byWords(t.history(repo.Range{Tip: tip, Since: since})[0])}
 		}
 	}
-	if since.IsZero() {
-		return candidates
+	return func(f foreign) bool {
+		return slices.ContainsFunc(tips, func(tip string) bool {
+			commits := p.touched[tip].byWords[f.words]
+			if !diverged(f, tip) || len(commits) == 0 {
+				return false
+			}
+			key := changeKey{tip, f.copy.Tip, f.copy.Current, f.base, f.there}
+			merged, known := p.merged[key]
+			if !known {
+				merged = t.wasMerged(f, commits, tip, sight.Head, doc)
+				p.merged[key] = merged
+			}
+			return merged
+		})
 	}
-	if p.touched == nil || since.Before(p.since) {
-		p.since, p.touched = since, byWords(t.history(repo.Range{Tip: head, Since: since})[0])
-	}
-	return slices.DeleteFunc(candidates, func(f foreign) bool {
-		if !diverged(f) || len(p.touched[f.words]) == 0 {
-			return false
-		}
-		key := changeKey{f.copy.Tip, f.copy.Current, f.base, f.there}
-		merged, known := p.merged[key]
-		if !known {
-			merged = t.wasMerged(f, p.touched[f.words], head, doc)
-			p.merged[key] = merged
-		}
-		return merged
-	})
 }
 
 // byWords spares matching every version: it reads only the lines that each commit wrote.
@@ -93,16 +107,19 @@ func byWords(commits []repo.Commit) map[string][]repo.Commit {
 	return touched
 }
 
-// wasMerged reports whether a commit of ours, which the branch lacks and which
+// wasMerged reports whether a commit under a tip, which the branch lacks and which
 // is no older than its change, made the task stand as it does there, or closed it.
-func (t *team) wasMerged(f foreign, commits []repo.Commit, head string, doc *todo.Doc) bool {
+func (t *team) wasMerged(f foreign, commits []repo.Commit, tip, head string, doc *todo.Doc) bool {
+	if f.here < 0 {
+		doc, f.here = f.doc, f.there
+	}
 	var lacked []repo.Commit
 	for e := range events(slices.Values(commits), doc) {
 		if e.here != f.here || !e.moved() || !e.closed() && !e.same(f.standing) {
 			continue
 		}
 		if lacked == nil {
-			lacked = t.history(repo.Range{Tip: head, Not: []string{f.copy.Tip}, Since: f.copy.Began})[0]
+			lacked = t.history(repo.Range{Tip: tip, Not: []string{f.copy.Tip}, Since: f.copy.Began})[0]
 		}
 		if !slices.ContainsFunc(lacked, func(c repo.Commit) bool { return c.ID == e.commit.ID }) {
 			return false

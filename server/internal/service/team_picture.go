@@ -123,7 +123,7 @@ func (found findings) lacking(wanted func(foreign) bool) (items []item) {
 			last, seen = f.copy, map[string]int{}
 		}
 		// What we have removed since the base needs no more showing, unless someone is at it.
-		if f.here >= 0 || f.there < 0 || f.base >= 0 && f.closed() {
+		if f.here >= 0 || f.there < 0 || f.base >= 0 && f.closed() && !f.copy.OnTrunk {
 			continue
 		}
 		seen[f.words]++

@@ -68,6 +68,45 @@ func TestMergedAndReopenedIsNotHeld(t *testing.T) {
 	}
 }
 
+func TestWhatMainHasTakenBackIsFreeForThoseBehindIt(t *testing.T) {
+	for name, merge := range map[string][]string{"merge": {"merge", "--no-ff", "fix"}, "squash": {"merge", "--squash", "fix"}} {
+		t.Run(name, func(t *testing.T) {
+			main := newRepo(t, plan)
+			behind, fix := main.worktree("behind"), main.worktree("fix")
+			fix.wantClaim("Write docs", "--finish", "login", "--owner", "ann")
+			fix.commit()
+			main.git(merge...)
+			main.commit()
+			heir := main.worktree("heir")
+			heir.wantClaim("Update logo", "--owner", "bob")
+			heir.commit()
+			agent := harness.Connect(t, behind.command("serve"))
+			agent.Call("next-todo", harness.Args{"keyword": "login"}).WantRefusal(t, `done on branch "main"`)
+			behind.wantHeld("1 main done", "2 main doing ann", "3 heir doing bob")
+			main.save(plan)
+			main.commit()
+			behind.wantHeld("3 heir doing bob")
+			main.git("switch", "--detach", "behind")
+			fix.run("done", "docs")
+			behind.wantHeld("2 fix done ann", "3 heir doing bob")
+			agent.Must(t, "next-todo", harness.Args{"keyword": "login"})
+		})
+	}
+}
+
+func TestASquashedTaskThatIsClearedAwayIsNotUnmerged(t *testing.T) {
+	main := newRepo(t, plan)
+	fix := main.worktree("fix")
+	fix.run("add", "Stop the leak")
+	fix.run("done", "leak")
+	fix.commit()
+	wantRows(t, main.status().Unmerged, "Stop the leak, fix")
+	main.git("merge", "--squash", "fix")
+	main.commit()
+	main.run("remove", "leak")
+	wantRows(t, main.status().Unmerged)
+}
+
 func TestDoneAgainAfterAReopeningIsHeld(t *testing.T) {
 	main := newRepo(t, plan)
 	early := main.worktree("early")

@@ -70,8 +70,9 @@ func TestAQuietClaimIsNoReasonToDeleteATrunk(t *testing.T) {
 	main := newRepo(t, plan)
 	main.git("branch", "-m", "stable")
 	clone := main.clone("clone")
+	main.git("branch", "main")
 	for _, branch := range []string{"stable", "main"} {
-		main.git("switch", "-C", branch)
+		main.git("switch", branch)
 		main.next("--owner", branch)
 		main.ago(2 * day).commit()
 	}
