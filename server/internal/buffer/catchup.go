@@ -42,7 +42,7 @@ func (b *Buffer) reconcile() {
 	if len(b.undone) > 0 {
 		b.offerUndone()
 	}
-	if err != nil || time.Now().Before(b.saveEnds) {
+	if err != nil || b.isSaving() {
 		b.settle.Request()
 	} else if !b.unsaved() && string(plain(b.text)) == b.memory.Base {
 		// The text counts too: a restored document opens first, and is called unsaved a moment later.
@@ -85,7 +85,7 @@ func (b *Buffer) takeBypassed() (bool, error) {
 	}
 	b.mu.Lock()
 	disk, unseen := b.followDisk()
-	text, number, selections, saving := b.text, b.version, b.typist.Selections, time.Now().Before(b.saveEnds)
+	text, number, selections, saving := b.text, b.version, b.typist.Selections, b.isSaving()
 	unsaved := b.unsaved()
 	b.mu.Unlock()
 	if saving {
@@ -115,7 +115,7 @@ func (b *Buffer) takeBypassed() (bool, error) {
 func (b *Buffer) takeFile(aboutToSave bool) (bool, error) {
 	b.mu.Lock()
 	disk, unseen := b.followDisk()
-	wanted := aboutToSave || b.unsaved() && !time.Now().Before(b.saveEnds)
+	wanted := aboutToSave || b.unsaved() && !b.isSaving()
 	base, text, number, selections := b.memory.Base, b.text, b.version, b.typist.Selections
 	b.mu.Unlock()
 	if !unseen || !wanted {
@@ -173,6 +173,9 @@ func (b *Buffer) findVersion(text []byte) bool {
 	return false
 }
 
+// isSaving needs mu.
+func (b *Buffer) isSaving() bool { return time.Now().Before(b.saveEnds) }
+
 // WillSave catches up a last time. The editor would still call the file newer than its buffer and ask which to keep,
 // so a file whose every change is in the buffer gets back the time at which the editor last saw it.
 func (b *Buffer) WillSave() {
@@ -194,17 +197,20 @@ func (b *Buffer) WillSave() {
 	})
 }
 
-// DidSave follows a save that succeeded. The text may have changed during it, and the file since.
+// DidSave follows a save that succeeded. The text may have changed during it, and the file since. Then it is the
+// earliest that can have been saved: with a later one for base, the file would seem to take back what was typed.
 func (b *Buffer) DidSave() {
 	b.update(func() {
 		saved := b.text
 		if file, err := b.file(); err == nil && b.findVersion(file.Data) {
 			saved, b.memory.Loaded = file.Data, file.Modified
-		} else if b.modified && b.saving != nil {
+		} else if b.saving != nil {
 			saved = b.saving
 		}
-		b.findVersion(saved)
-		b.memory.Base, b.saveEnds, b.saving = string(plain(saved)), time.Time{}, nil
+		if b.findVersion(saved) { // Or a later one has been seen in the file.
+			b.memory.Base = string(plain(saved))
+		}
+		b.saveEnds, b.saving = time.Time{}, nil
 		b.memory.Unsaved.settleUpTo(b.versions[0].number)
 		if !b.memory.Unsaved.open() {
 			b.memory.Unsaved = changes{}

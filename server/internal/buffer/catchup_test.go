@@ -71,6 +71,7 @@ func catchUpWith(t *testing.T, dir, base, typed, disk string, cursor int) (w *wi
 var diffMarks = regexp.MustCompile(`(?m)^([#@].*\n|[-+])`)
 
 func TestACatchUpLosesNothingUnsaid(t *testing.T) {
+	t.Parallel()
 	const forks = 1000
 	dir, toldOf := t.TempDir(), 0
 	for seed := range uint64(forks) {
@@ -99,6 +100,7 @@ func TestACatchUpLosesNothingUnsaid(t *testing.T) {
 
 // Each side changes its own tasks, so there is one right text, and nothing to tell.
 func TestACatchUpKeepsBothSidesOnceAndInOrder(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))

@@ -68,7 +68,7 @@ func accept(listener net.Listener, holder Holder) {
 // answer hangs up on any failure, which the caller takes as silence.
 func answer(conn net.Conn, holder Holder) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(2 * savingTimeout))
+	_ = conn.SetDeadline(time.Now().Add(2 * Timeout))
 	var asked request
 	if json.NewDecoder(conn).Decode(&asked) != nil {
 		return

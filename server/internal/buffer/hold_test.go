@@ -131,6 +131,7 @@ func TestOneEditorHoldsAList(t *testing.T) {
 }
 
 func TestHungCompanionIsSilent(t *testing.T) {
+	t.Parallel()
 	list := newList()
 	hold(t, list, &appender{hung: true})
 	if _, err := find(t, list).Apply(t.Context(), Change{Edits: []Edit{{}}}); !errors.Is(err, ErrSilent) {

@@ -63,11 +63,7 @@ func findAt(ctx context.Context, list string, reason Reason) (*Remote, error) {
 // It fails with ErrChanged, ErrTyping or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
 func (r *Remote) Apply(ctx context.Context, change Change) (toSave []byte, err error) {
 	change.Version, change.Saved = r.Version, r.Saved
-	timeout := Timeout
-	if r.Saved {
-		timeout = savingTimeout
-	}
-	answer, err := r.claim.exchange(context.WithoutCancel(ctx), timeout, &change)
+	answer, err := r.claim.exchange(context.WithoutCancel(ctx), Timeout, &change)
 	switch {
 	case err != nil && !errors.Is(err, errUnreached):
 		return nil, ErrSilent

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ticklist/server/internal/mdtext"
+	"ticklist/server/internal/store"
 )
 
 func (b *Buffer) takeTurn(ctx context.Context) (done func(), err error) {
@@ -29,6 +30,10 @@ func (b *Buffer) Read(ctx context.Context) (*Text, error) {
 		return nil, err
 	}
 	defer done()
+	// What went past the editor is brought in after a save, and no later change may overtake it.
+	if len(bypassOf(b.Path, b.Process).recent()) > 0 && !b.await(ctx, func() bool { return !b.isSaving() }) {
+		return nil, ctx.Err()
+	}
 	if err := b.catchUp(ctx, false); err != nil {
 		return nil, err
 	}
@@ -68,7 +73,27 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer done()
+	outcome, err := b.apply(ctx, change)
+	if outcome.ToSave == nil {
+		done()
+		return outcome, err
+	}
+	// The caller writes the file now. A save that began meanwhile would find it newer, so that waits for the turn.
+	before, _ := store.Read(b.Path, nil)
+	go func() {
+		defer done()
+		ctx, cancel := context.WithTimeout(b.ctx, beforeSave)
+		defer cancel()
+		b.await(ctx, func() bool {
+			file, err := b.file()
+			return err != nil || !bytes.Equal(file.Data, before.Data)
+		})
+	}()
+	return outcome, nil
+}
+
+// apply needs the turn.
+func (b *Buffer) apply(ctx context.Context, change Change) (Outcome, error) {
 	b.mu.Lock()
 	current, old, typist := b.current(), b.text, b.typist
 	b.mu.Unlock()
@@ -88,7 +113,10 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	if !r.kept && typist.typing() && !change.ByPerson {
 		return Outcome{Typing: true}, nil
 	}
-	if applied, err := b.edit(old, change.Version, r, change.Summary); !applied {
+	switch applied, err := b.edit(old, change.Version, r, change.Summary); {
+	case !applied && err == nil && current.Saved && b.isAt(change.Version):
+		return Outcome{Applied: true, ToSave: next}, nil // A read-only editor takes no edit, and loads the file.
+	case !applied:
 		return Outcome{}, err
 	}
 	if current.Saved && b.save(ctx, change.Version+1) {
@@ -101,21 +129,49 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 	return Outcome{Applied: true}, nil
 }
 
+func (b *Buffer) isAt(version int) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.version == version
+}
+
 // save has the editor save a version that differs from the file by one change of ours, and nothing that was typed.
-// A caller that gave up would write the file while the editor does, so a late save is not begun. It needs the turn.
+// It reports whether the file has the change, by that save or by one of the editor's own. It needs the turn.
 func (b *Buffer) save(ctx context.Context, version int) bool {
 	b.mu.Lock()
 	base := b.memory.Base
 	file, err := b.file()
-	b.mu.Unlock()
-	if deadline, _ := ctx.Deadline(); err != nil || string(plain(file.Data)) != base || time.Until(deadline) < Timeout {
-		return false
+	// A caller that gave up would write the file while the editor does, so a late save is not begun.
+	deadline, _ := ctx.Deadline()
+	begin := err == nil && b.version == version && string(plain(file.Data)) == base && time.Until(deadline) > Timeout/2
+	if begin {
+		b.saving = b.text
 	}
-	saved := b.Editor.Save(version)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.followDisk()
-	return saved || b.memory.Base != base && b.versions[0].number >= version
+	b.mu.Unlock()
+	saved := begin && b.Editor.Save(version)
+	b.await(ctx, func() bool {
+		b.followDisk()
+		saved = saved || b.memory.Base != base && b.versions[0].number >= version
+		return saved || !b.isSaving()
+	})
+	return saved
+}
+
+// await gives false if ctx ends before a condition on the buffer or its file holds. It checks that with mu held.
+func (b *Buffer) await(ctx context.Context, holds func() bool) bool {
+	for {
+		b.mu.Lock()
+		held := holds()
+		b.mu.Unlock()
+		if held {
+			return true
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
 }
 
 // An expected version is the one that an edit of ours will make.

@@ -8,15 +8,13 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// Timeout is how long a process waits for one answer before it gives the companion up.
-const Timeout = 2 * time.Second
+// Timeout is how long a process waits for one answer before it gives the companion up. On a busy machine an editor is
+// seconds behind, and going past it risks a conflict at its next save. But other writers wait only 5 for the lock.
+const Timeout = 4 * time.Second
 
 // doubtfulTimeout is the wait for a read once one has gone unanswered. Writers wait while they hold the list's lock,
 // so a companion that stays hung must not cost each of them the whole wait.
 const doubtfulTimeout = 400 * time.Millisecond
-
-// savingTimeout is the wait for a change that the editor saves too.
-const savingTimeout = 2 * Timeout
 
 var (
 	// ErrChanged means that nothing was applied because the buffer has moved on. Read it again.
@@ -64,7 +62,7 @@ type Outcome struct {
 	Applied bool `json:"applied,omitempty"`
 	// Typing is why it was not applied.
 	Typing bool `json:"typing,omitempty"`
-	// ToSave is the file's due content, where the list was saved and the editor did not save it again.
+	// ToSave is the file's due content, where the list was saved and the editor did not save the change.
 	ToSave []byte `json:"toSave,omitempty"`
 }
 

@@ -80,6 +80,8 @@ type editor struct {
 	// selection is empty until the person has put the cursor somewhere.
 	selection []shared.Selection
 	focused   bool
+	// refuse runs in place of an edit.
+	refuse func()
 }
 
 // newEditor writes TODO.md and further pairs of name and text. It starts no companion.
@@ -224,7 +226,10 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 		}
 	case "workspace/applyEdit":
 		change := params.Edit.DocumentChanges[0]
-		if !e.isOpen || change.TextDocument.Version != e.version {
+		if e.refuse != nil {
+			e.refuse()
+		}
+		if e.refuse != nil || !e.isOpen || change.TextDocument.Version != e.version {
 			return applyEditResult{false}, nil
 		}
 		e.changeKeeping(change.Edits, true, params.AfterCursor)
@@ -340,7 +345,16 @@ func (e *editor) close() {
 // save fails the test where VS Code would ask whether to overwrite: the file is newer, and of another size.
 func (e *editor) save() {
 	e.t.Helper()
+	e.beginSave()
+	e.endSave()
+}
+
+func (e *editor) beginSave() {
 	ask[[]textEdit](e, "textDocument/willSaveWaitUntil", documentParams{TextDocument: read(e, e.document)})
+}
+
+func (e *editor) endSave() {
+	e.t.Helper()
 	e.do(func() {
 		now, err := os.Stat(e.path())
 		check(e.t, err)

@@ -93,7 +93,9 @@ func (s *Service) writeLocked(ctx context.Context, lock *store.Lock, list worksp
 		result, err := s.attempt(ctx, lock, current, req, op)
 		late := time.Now().After(deadline)
 		switch {
-		case errors.Is(err, buffer.ErrSilent), errors.Is(err, buffer.ErrChanged) && late:
+		case errors.Is(err, buffer.ErrChanged) && late:
+			return Result{}, todo.Refuse("The user is typing in this list without a pause, so nothing changed. Try again in a moment.")
+		case errors.Is(err, buffer.ErrSilent):
 			// A change that may have reached the buffer must not be tried there again.
 			load, deadline = s.bypass, time.Now().Add(raceTimeout)
 		case errors.Is(err, buffer.ErrChanged), errors.Is(err, store.ErrChanged) && !late:
