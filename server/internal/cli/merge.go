@@ -72,7 +72,7 @@ func mergeFiles(paths []string, options merge.Options) (merge.Result, error) {
 	byLine, err := mergeByLine(paths, options)
 	clean := err == nil && byLine.Conflicts() == 0
 	switch {
-	case clean && (options.Favor != merge.Neither || !merge.Misplaces(was, our, their, byLine.Data)):
+	case clean && (options.Favor != merge.Neither || !merge.Misplaces(was, our, their, byLine.Data, options)):
 		return byLine, nil
 	case tangled == nil:
 		return byTask, nil

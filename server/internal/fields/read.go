@@ -27,9 +27,17 @@ func MayHoldBookkeeping(text string) bool {
 // Usual is room for the fields of most texts.
 const Usual = 16
 
+// reach is how far from its end a text can have fields. It bounds the memory that one endless line takes.
+const reach = 64 << 10
+
 // Read splits a text into fields, which it appends to into.
 func Read(text string, into []Field) []Field {
-	for at := skipSpace(text, 0); at < len(text); {
+	at := skipSpace(text, 0)
+	if len(text)-at > reach {
+		head := Field{Start: at, End: WordEnd(text, len(text)-reach), Kind: Word}
+		into, at = append(into, head), skipSpace(text, head.End)
+	}
+	for at < len(text) {
 		f := readField(text, at)
 		into = append(into, f)
 		at = skipSpace(text, f.End)

@@ -9,7 +9,12 @@ import (
 )
 
 // Title is a text without its bookkeeping.
-func Title(text string) string { return Without(text, Field.IsBookkeeping) }
+func Title(text string) string {
+	if !MayHoldBookkeeping(text) {
+		return strings.TrimSpace(text)
+	}
+	return Without(text, Field.IsBookkeeping)
+}
 
 // ForID is the part of a text that its task's id is derived from.
 func ForID(text string, found []Field) string {

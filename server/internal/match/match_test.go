@@ -46,6 +46,7 @@ func TestTasks(t *testing.T) {
 		{"a longer number", "Step 1|Ship", "Step 10|Ship", "-1"},
 		{"words swapped", "Copy A to B", "Copy B to A", "-"},
 		{"a reused number", "T001 Write model", "T001 Write schema|T002 Write model", "1"},
+		{"a reused step", "**Step 1: Test**|**Step 2: Ship**", "**Step 1: Lint**|**Step 2: Test**|**Step 3: Ship**", "12"},
 		{"numbers among twins", "T001 Test|T002 Test", "T001 Test|T002 Test|T003 Test", "--"},
 		{"lengthened", "Fix login|Ship", "Fix the login, again|Ship", "01"},
 		{"lengthened without spaces", "修复登录", "修复登录页面", "0"},

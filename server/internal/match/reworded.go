@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"ticklist/server/internal/todo"
 )
 
 // comparisonLimit keeps the search for rewordings linear in the size of the list.
@@ -128,17 +131,20 @@ func keepsAll(old, now []string) bool {
 }
 
 // split cuts a text into words. In scripts that have no spaces, each character is one.
-func split(text string) []string {
-	var spaced strings.Builder
-	for _, r := range text {
-		switch {
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
-			spaced.WriteString(" " + string(r) + " ")
-		case unicode.In(r, unicode.L, unicode.N, unicode.M):
-			spaced.WriteRune(r)
-		default:
-			spaced.WriteByte(' ')
-		}
+// A text that is longer than any that can be written has none, and so is no evidence.
+func split(text string) (words []string) {
+	if len(text) > todo.MaxTextBytes {
+		return nil
 	}
-	return strings.Fields(spaced.String())
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }) {
+		start := 0
+		for at, r := range word {
+			if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+				end := at + utf8.RuneLen(r)
+				words, start = append(words, word[start:at], word[at:end]), end
+			}
+		}
+		words = append(words, word[start:])
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
 }

@@ -101,7 +101,7 @@ func newVersion(doc *todo.Doc) version {
 	for t := range doc.Tasks() {
 		n := v.ofTask(t)
 		n.doc, n.index, n.parent = doc, t.Index(), v.root()
-		if parent, ok := t.Parent(); ok {
+		if parent, ok := t.Whole(); ok {
 			n.parent = v.ofTask(parent)
 		} else if section, ok := t.Section(); ok {
 			n.parent = v.ofSection(section)

@@ -5,26 +5,24 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
-
-	"ticklist/server/internal/todo"
 )
 
 // Misplaces reports whether merged, the clean result of a merge by line, has a
 // task that is not as the two sides left it. Such a merge knows nothing of
 // parents or namesakes, and can cut a block in two.
-func Misplaces(baseData, ourData, theirData, merged []byte) bool {
+func Misplaces(baseData, ourData, theirData, merged []byte, options Options) bool {
 	const result = theirs + 1
 	copies := map[uint64][result + 1]int32{}
 	seed := maphash.MakeSeed()
 	for s, data := range [][]byte{baseData, ourData, theirData, merged} {
-		doc, err := todo.Parse(bytes.ToValidUTF8(data, []byte("?")))
+		doc, err := options.parse(bytes.ToValidUTF8(data, []byte("?")))
 		if err != nil {
 			return false // it is no list
 		}
 		places := make([]uint64, doc.Len())
 		for task := range doc.Tasks() {
 			var within uint64
-			if parent, ok := task.Parent(); ok {
+			if parent, ok := task.Whole(); ok {
 				within = places[parent.Index()]
 			} else if section, ok := task.Section(); ok {
 				within = maphash.String(seed, section.Title())
@@ -69,7 +67,8 @@ func OneConflict(baseData, ourData, theirData []byte, options Options) Result {
 	for start+end < shortest && agree(func(length int) int { return length - 1 - end }) {
 		end++
 	}
-	w := &writer{Options: options, eol: lastEOL(string(ourData))}
+	w := &writer{out: new(bytes.Buffer), Options: options, eol: lastEOL(string(ourData))}
+	w.out.Grow(len(baseData) + len(ourData) + len(theirData) + bytes.MinRead)
 	w.out.WriteString(strings.Join(lines[ours][:start], ""))
 	w.settle(item, func(w *writer, s side) { w.out.WriteString(strings.Join(lines[s][start:len(lines[s])-end], "")) })
 	w.out.WriteString(strings.Join(lines[ours][len(lines[ours])-end:], ""))

@@ -19,6 +19,7 @@ type intent struct {
 type shape struct {
 	offset int32
 	parent int32 // offset of the item that holds it, or -1
+	flat   int8  // how deep it is by its number
 	boxed  bool
 	task   bool
 }
@@ -50,7 +51,7 @@ func (want intent) metBy(data []byte, options Options) bool {
 	for n := readOutline(doc, base, options.typing).root; n != nil; n = n.next {
 		found[maphash.String(titleSeed, n.title())]++
 		if n.shape() == item && !n.isBlank() {
-			read := shape{n.offset, -1, n.box != "", n.isTask()}
+			read := shape{n.offset, -1, n.flatDepth(), n.box != "", n.isTask()}
 			if n.parent.kind == item {
 				read.parent = n.parent.offset
 			}

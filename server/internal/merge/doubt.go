@@ -1,5 +1,11 @@
 package merge
 
+import (
+	"slices"
+
+	"ticklist/server/internal/mdtext"
+)
+
 // namesakes counts, for one name, the tasks that match would not pair.
 type namesakes struct {
 	missing     [3]int // tasks of base that a side lacks
@@ -46,4 +52,53 @@ func hingesOnNamesakes(versions [3]*outline) bool {
 		}
 	}
 	return false
+}
+
+// markMisled finds what one side has newly tied to a number or a label that the other has taken from its task:
+// a "(depends on T001)", a needs: or a flat "2.3". Once merged, it would be tied to another task, or to none.
+func markMisled(versions [3]*outline) {
+	taken := [3]map[string]bool{ours: takenLabels(versions[base], ours), theirs: takenLabels(versions[base], theirs)}
+	for _, s := range []side{ours, theirs} {
+		for _, n := range filter(versions[s].tasks, (*node).isTask) {
+			n.misled = losesWhole(versions, n) || len(taken[s.other()]) > 0 && slices.ContainsFunc(n.meta().Needs, func(label string) bool {
+				return taken[s.other()][mdtext.Fold(label)] && !taken[s][mdtext.Fold(label)] &&
+					!slices.Contains(n.entry[base].meta().Needs, label) && !slices.Contains(n.entry[s.other()].meta().Needs, label)
+			})
+		}
+	}
+}
+
+// losesWhole reports whether n's side has put it into a flat whole, or taken it out of one,
+// while the other side has moved it, or has moved or renumbered that whole.
+func losesWhole(versions [3]*outline, n *node) bool {
+	wholeIn := func(s side) *entry {
+		if whole, ok := n.entry[s].flatWhole(); ok && versions[s].tasks[whole.Index()] != nil {
+			return versions[s].tasks[whole.Index()].entry
+		}
+		return nil
+	}
+	other := n.side.other()
+	whole, twin := wholeIn(n.side), n.entry[other]
+	switch {
+	case whole == wholeIn(base):
+		return false
+	case twin != nil && (!twin.stays || wholeIn(other) != wholeIn(base)):
+		return whole != wholeIn(other) || twin.parent.entry != n.parent.entry
+	case whole == nil || whole[base] == nil:
+		return false
+	}
+	return whole[other] == nil || !whole[other].stays || !slices.Equal(whole[other].meta().Labels, whole[base].meta().Labels)
+}
+
+// takenLabels are the numbers and labels that no longer name, on a side, the task that they named in base.
+func takenLabels(was *outline, s side) map[string]bool {
+	taken := map[string]bool{}
+	for _, n := range filter(was.tasks, func(n *node) bool { return n.entry[s] == nil || n.entry[s].text != n.text }) {
+		for _, label := range n.meta().Labels {
+			if !slices.Contains(n.entry[s].meta().Labels, label) {
+				taken[mdtext.Fold(label)] = true
+			}
+		}
+	}
+	return taken
 }

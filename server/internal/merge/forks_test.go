@@ -14,28 +14,35 @@ func failFork(t *testing.T, seed uint64, f samples.Fork, merged []byte, fault an
 	t.Errorf("seed %d: %v\nbase:\n%s\nours:\n%s\ntheirs:\n%s\nmerged:\n%s", seed, fault, f.Base, f.Ours, f.Theirs, merged)
 }
 
-// mergesCleanly merges a fork, and judges the result if it has no conflict.
-func mergesCleanly(t *testing.T, seed uint64) bool {
-	f := samples.NewFork(seed)
-	result, err := Lists(f.Base, f.Ours, f.Theirs, Options{MarkerSize: 7})
+// cleanMerge is nil where there is a conflict.
+func cleanMerge(f samples.Fork) []byte {
+	result, err := Lists(f.Base, f.Ours, f.Theirs, Options{Path: f.Path, MarkerSize: 7})
 	if err != nil || result.Conflicts() > 0 {
-		return false
+		return nil
 	}
-	if err := f.Check(result.Data, ""); err != nil {
-		failFork(t, seed, f, result.Data, err)
-	}
-	return true
+	return result.Data
 }
 
 func TestNoCleanMergeIsWrong(t *testing.T) {
-	clean := 0
-	for seed := range uint64(forks) {
-		if mergesCleanly(t, seed) {
-			clean++
-		}
-	}
-	if t.Logf("%d of %d are clean", clean, forks); clean < forks/2 {
-		t.Error("too few are clean to show much")
+	for name, c := range map[string]struct {
+		fork         func(uint64) samples.Fork
+		count, least uint64
+	}{"lists": {samples.NewFork, forks, forks / 2}, "plans": {samples.NewPlanFork, 2000, 700}} {
+		t.Run(name, func(t *testing.T) {
+			var clean uint64
+			for seed := range c.count {
+				f := c.fork(seed)
+				if merged := cleanMerge(f); merged != nil {
+					clean++
+					if err := f.Check(merged, ""); err != nil {
+						failFork(t, seed, f, merged, err)
+					}
+				}
+			}
+			if t.Logf("%d of %d are clean", clean, c.count); clean < c.least {
+				t.Error("too few are clean to show much")
+			}
+		})
 	}
 }
 

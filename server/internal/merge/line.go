@@ -11,7 +11,7 @@ import (
 // wording merges the box and the text of a line. Each fails on a true conflict.
 func (e *entry) wording() (box, text string, boxOK, textOK bool) {
 	was, our, their := e[base], e[ours], e[theirs]
-	if our == nil || their == nil || our.box == their.box && our.text == their.text {
+	if our == nil || their == nil || our.box == their.box && our.text == their.text && !our.misled && !their.misled {
 		return e.some().box, e.some().text, true, true
 	}
 	if was == nil {
@@ -24,7 +24,7 @@ func (e *entry) wording() (box, text string, boxOK, textOK bool) {
 	}
 	box, boxOK = mergeBox(was, our, their)
 	text, textOK = mergeText(was.text, our.text, their.text)
-	return box, text, boxOK, textOK
+	return box, text, boxOK, textOK && !our.misled && !their.misled
 }
 
 // A stage is how far a task has come. Those from waiting on are rivals.
@@ -47,11 +47,16 @@ func (n *node) stage() stage {
 	if !n.isTask() {
 		return open
 	}
-	return stages[n.task().ExactStatus()]
+	return stages[n.task().OwnStatus()]
 }
 
 // mergeBox lets the side that got further win where both moved a task on.
 func mergeBox(was, our, their *node) (string, bool) {
+	if our.supersedes(their) {
+		return our.box, true
+	} else if their.supersedes(our) {
+		return their.box, true
+	}
 	changed := func(n *node) bool { return n.box != was.box || n.box != "" && n.stage() != was.stage() }
 	if !changed(our) || !changed(their) || our.box == their.box && our.stage() == their.stage() {
 		return prefer(was.box, our.box, their.box), true
@@ -65,6 +70,44 @@ func mergeBox(was, our, their *node) (string, bool) {
 	}
 	sameEnd := behind == our.stage() && behind != unknown
 	return our.box, their.box != "" && (sameEnd || from <= behind && behind < waiting)
+}
+
+// supersedes reports whether n has gone on from the question, or the answer, that ends the notes of other.
+// Those cross between branches outside a merge: 'answer' and 'next' copy them, and so does a squash.
+func (n *node) supersedes(other *node) bool {
+	if !n.isTask() || !other.isTask() || n.box == other.box || len(other.kids) == 0 {
+		return false
+	}
+	lines := func(n *node) []string {
+		if n == nil || !n.isTask() {
+			return nil
+		}
+		return strings.Split(n.task().Notes(), "\n")
+	}
+	was, own, others := n.entry[base], lines(n), lines(other)
+	last := others[len(others)-1]
+	copies := func(notes []string) int {
+		return len(slices.DeleteFunc(slices.Clone(notes), func(note string) bool { return note != last }))
+	}
+	if last == "" || copies(others) <= copies(lines(was)) || copies(own) < copies(others) {
+		return false
+	}
+	goesOn := own[len(own)-1] != last
+	if other.stage() != open || was == nil {
+		return other.stage() == waiting && goesOn
+	}
+	// A task that was given back has lost its owner; one that was answered has not.
+	answered := was.stage() == waiting || was.stage() == doing && other.meta().Owner != ""
+	return answered && (goesOn || n.stage() != waiting)
+}
+
+// endsInOurQuestion reports whether e is waiting for the answer to the last note of ours.
+func (e *entry) endsInOurQuestion() bool {
+	if e[ours] == nil || e[theirs] == nil || e[ours].stage() != waiting || e[theirs].stage() == waiting {
+		return false
+	}
+	box, _, _, _ := e.wording()
+	return box == e[ours].box
 }
 
 // mergeText merges the words as one value and each trailing field as another,

@@ -116,10 +116,17 @@ func joinArchived(versions [3]*outline) {
 	}
 }
 
-// join links, in order, the nodes of two sides that have equal keys.
-func join(some, others []*node, key func(*node) string) {
+// join links, in order, the nodes of two sides that have equal keys, and are parts of the same whole.
+func join(some, others []*node, ownKey func(*node) string) {
 	if len(some) == 0 || len(others) == 0 {
 		return
+	}
+	key := func(n *node) string {
+		key := ownKey(n)
+		for whole, ok := n.flatWhole(); ok; whole, ok = whole.Whole() {
+			key += "\n" + whole.Words()
+		}
+		return key
 	}
 	waiting := map[string][]*node{}
 	for _, n := range some {
@@ -144,10 +151,7 @@ func join(some, others []*node, key func(*node) string) {
 
 // differInTags tells "Test #web" from "Test #ios", but not from "Test", which has yet to get its tag.
 func differInTags(a, b *node) bool {
-	if !a.isTask() || !b.isTask() {
-		return false
-	}
-	first, second := a.task().Meta().Tags, b.task().Meta().Tags
+	first, second := a.meta().Tags, b.meta().Tags
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(first, second))))
 	return len(all) > max(len(first), len(second))
 }

@@ -116,6 +116,9 @@ func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (_ Resu
 		return Result{}, intent{}, false
 	}
 	keepOpenWorkInSight(versions)
+	if options.Favor == Neither {
+		markMisled(versions)
+	}
 
 	p := planner{Options: options}
 	root := p.merge(versions[base].root.entry)

@@ -10,7 +10,7 @@ import (
 )
 
 // Each case in testdata is four files: "NAME: base", ours, theirs and want. It
-// is run as written, and as other editors would save the same files.
+// is run as written, and as other editors would save the same files. A name can end in " (PATH)".
 func TestCases(t *testing.T) {
 	dialects := map[string]func(string) string{
 		"LF":   func(s string) string { return s },
@@ -26,14 +26,15 @@ func TestCases(t *testing.T) {
 	for name, files := range readCases(t) {
 		t.Run(name, func(t *testing.T) {
 			conflicts := strings.Count(files["want"], "<<<<<<< ours")
+			_, path, _ := strings.Cut(strings.TrimSuffix(name, ")"), " (")
 			for dialect, save := range dialects {
-				got := mustMerge(t, save(files["base"]), save(files["ours"]), save(files["theirs"]))
+				got := mustMergeAt(t, path, save(files["base"]), save(files["ours"]), save(files["theirs"]))
 				if string(got.Data) != save(files["want"]) || got.Conflicts() != conflicts {
 					t.Fatalf("%s: %d conflicts in:\n%s\nwant:\n%s", dialect, got.Conflicts(), got.Data, files["want"])
 				}
 			}
 			// With the sides swapped only the order of additions may differ.
-			swapped := mustMerge(t, files["base"], files["theirs"], files["ours"])
+			swapped := mustMergeAt(t, path, files["base"], files["theirs"], files["ours"])
 			if swapped.Conflicts() != conflicts || len(swapped.Data) != len(files["want"]) {
 				t.Errorf("with the sides swapped:\n%s", swapped.Data)
 			}
@@ -67,7 +68,12 @@ func readCases(t *testing.T) map[string]map[string]string {
 
 func mustMerge(t testing.TB, was, our, their string) Result {
 	t.Helper()
-	result, err := Lists([]byte(was), []byte(our), []byte(their), Options{MarkerSize: 7})
+	return mustMergeAt(t, "", was, our, their)
+}
+
+func mustMergeAt(t testing.TB, path, was, our, their string) Result {
+	t.Helper()
+	result, err := Lists([]byte(was), []byte(our), []byte(their), Options{Path: path, MarkerSize: 7})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -82,10 +82,22 @@ func (e *entry) placedBy(s side) bool {
 		return (s == theirs) == (e.distance(theirs) > e.distance(ours))
 	case e[base] == nil && e[ours].archived() != e[theirs].archived():
 		return e[s].archived()
+	case e.reparented(ours) && e.reparented(theirs) && e.furtherLane() != Neither:
+		return s == e.furtherLane()
 	case e.reparented(ours) && e.reparented(theirs):
 		return s == ours || e[s].kind == item
 	}
 	return e.reparented(s)
+}
+
+// furtherLane is the side that has finished a card of a board, where the other has only started it.
+func (e *entry) furtherLane() side {
+	for _, s := range []side{ours, theirs} {
+		if e[s].stage() == done && e[s.other()].stage() == doing && e[s].doc.IsBoard() {
+			return s
+		}
+	}
+	return Neither
 }
 
 func (e *entry) reparented(s side) bool {
@@ -146,13 +158,22 @@ func (c chunk) weave() []*node {
 		if slot/2 < len(was) {
 			following = was[slot/2]
 		}
-		// A note must not fall under a subtask, nor prose into the middle of a list.
+		take := func(wanted func(*node) bool) {
+			i, j := leading(our[slot], wanted), leading(their[slot], wanted)
+			woven = append(woven, c.interleave(our[slot][:i], their[slot][:j])...)
+			our[slot], their[slot] = our[slot][i:], their[slot][j:]
+		}
+		// A "2.3" must not fall below a "3.", a note under a subtask, nor prose into the middle of a list.
+		for len(our[slot]) > 0 && len(their[slot]) > 0 && our[slot][0].flatDepth() != their[slot][0].flatDepth() {
+			deeper := max(our[slot][0].flatDepth(), their[slot][0].flatDepth())
+			take(func(n *node) bool { return n.flatDepth() >= deeper })
+		}
 		first := item
 		if c.parent.some().kind == item || (following != nil && following.kind == item) {
 			first = prose
 		}
-		i, j := leading(our[slot], first), leading(their[slot], first)
-		woven = append(woven, slices.Concat(interleave(our[slot][:i], their[slot][:j]), interleave(our[slot][i:], their[slot][j:]))...)
+		take(func(n *node) bool { return n.kind == first })
+		take(func(*node) bool { return true })
 		if slot%2 == 1 && following.entry.placedBy(base) {
 			woven = append(woven, following)
 		}
@@ -161,16 +182,23 @@ func (c chunk) weave() []*node {
 }
 
 // interleave gives ours, then theirs, but keeps their lines above one that both sides put below them.
-func interleave(our, their []*node) []*node {
+// A question stays the last note.
+func (c chunk) interleave(our, their []*node) []*node {
 	var lines []*node
-	for _, n := range our {
+	last := len(our)
+	if len(our) > 0 && len(their) > 0 && c.parent.endsInOurQuestion() {
+		for last > 0 && our[last-1].entry[theirs] == nil {
+			last--
+		}
+	}
+	for _, n := range our[:last] {
 		twin := n.entry[theirs]
 		for twin != nil && !twin.stays && len(their) > 0 && their[0].parent == twin.parent && their[0].index < twin.index {
 			lines, their = append(lines, their[0]), their[1:]
 		}
 		lines = append(lines, n)
 	}
-	return append(lines, their...)
+	return slices.Concat(lines, their, our[last:])
 }
 
 // slots sorts the lines that s placed by where they go: slot 2i is above the
@@ -202,10 +230,10 @@ func (c chunk) slots(s side) [][]*node {
 	return slots
 }
 
-// leading counts the nodes of kind k that nodes starts with.
-func leading(nodes []*node, k kind) int {
+// leading counts the wanted nodes that nodes starts with.
+func leading(nodes []*node, wanted func(*node) bool) int {
 	count := 0
-	for count < len(nodes) && nodes[count].kind == k {
+	for count < len(nodes) && wanted(nodes[count]) {
 		count++
 	}
 	return count

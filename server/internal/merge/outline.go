@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"ticklist/server/internal/fields"
 	"ticklist/server/internal/todo"
 )
 
@@ -44,6 +45,7 @@ type node struct {
 	side     side
 	stays    bool // has the parent and the place that it has in base
 	heldBack bool // its move is not carried over
+	misled   bool // it is tied to a number or a label that the other side has taken away
 	planned  bool // its entry has a place in the result
 }
 
@@ -58,6 +60,29 @@ type form struct {
 func (n *node) isTask() bool    { return n.doc != nil }
 func (n *node) task() todo.Task { return n.doc.Task(int(n.taskIndex)) }
 func (n *node) archived() bool  { return n.isTask() && n.task().UnderDone() }
+
+func (n *node) meta() fields.Meta {
+	if n == nil || !n.isTask() {
+		return fields.Meta{}
+	}
+	return n.task().Meta()
+}
+
+// flatWhole is the "2." that a "2.3" belongs to, though it is not indented.
+func (n *node) flatWhole() (todo.Task, bool) {
+	if n == nil || !n.isTask() || n.parent.kind == item {
+		return todo.Task{}, false
+	}
+	return n.task().Whole()
+}
+
+// flatDepth is 1 for such a "2.3", and 2 for its "2.3.1".
+func (n *node) flatDepth() (depth int8) {
+	for whole, ok := n.flatWhole(); ok && depth < todo.MaxDepth; whole, ok = whole.Whole() {
+		depth++
+	}
+	return depth
+}
 
 // title is the text without what tools add to it.
 func (n *node) title() string {

@@ -42,6 +42,8 @@ func (p *planner) plan(e *entry, s side) *piece {
 		return nil
 	case e.placedBy(ours) && e.placedBy(theirs):
 		return p.oneSided(e[s])
+	case kept.misled && e[kept.side.other()] == nil:
+		return p.oneSided(kept)
 	}
 	return p.merge(e)
 }
@@ -181,7 +183,10 @@ func (n *node) relocated() bool {
 	if n.kind != item || !n.entry.reparented(n.side) {
 		return false
 	}
-	beside := func(step int) bool { return n.sibling(step) != nil && n.sibling(step) == was.sibling(step) }
+	beside := func(step int) bool {
+		neighbour := n.sibling(step)
+		return neighbour != nil && neighbour == was.sibling(step) && max(n.flatDepth(), neighbour.flatDepth()) == 0
+	}
 	return n.parent.kind == item || was.parent.kind == item || (!beside(-1) && !beside(1))
 }
 

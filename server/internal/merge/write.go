@@ -10,7 +10,7 @@ import (
 
 // writer turns pieces into bytes.
 type writer struct {
-	out    bytes.Buffer
+	out    *bytes.Buffer
 	result Result
 	Options
 	eol       string // for markers and new blank lines
@@ -30,7 +30,7 @@ type holder struct {
 
 func newWriter(versions [3]*outline, options Options) *writer {
 	eol := prefer(versions[base].eol, versions[ours].eol, versions[theirs].eol)
-	w := &writer{Options: options, eol: cmp.Or(eol, "\n"), converted: eol != "" && eol != versions[base].eol}
+	w := &writer{out: new(bytes.Buffer), Options: options, eol: cmp.Or(eol, "\n"), converted: eol != "" && eol != versions[base].eol}
 	// Room for a conflict in each line is less than a buffer needs while it doubles.
 	size := len(versions[ours].doc.Source()) + len(versions[theirs].doc.Source())
 	if options.ShowBase {
@@ -81,7 +81,7 @@ func (w *writer) line(p *piece, parent holder, above lead) holder {
 		box = w.mergedText(e, line.lead, parent)
 	}
 	if n.shape() == item && !n.isBlank() {
-		w.intended = append(w.intended, shape{line.offset, parent.offset, box != "", isTask || box != ""})
+		w.intended = append(w.intended, shape{line.offset, parent.offset, e.flatDepth(), box != "", isTask || box != ""})
 	}
 	if line.boxed = parent.boxed || box != ""; n.kind != item {
 		line.offset = -1
@@ -123,6 +123,13 @@ func (e *entry) isTask() bool {
 	return answer == "true"
 }
 
+func (e *entry) flatDepth() int8 {
+	if e[base] == nil || e[ours] == nil || e[theirs] == nil {
+		return max(e[ours].flatDepth(), e[theirs].flatDepth())
+	}
+	return prefer(e[base].flatDepth(), e[ours].flatDepth(), e[theirs].flatDepth())
+}
+
 func (w *writer) conflict(p *piece, parent holder) {
 	first := slices.Concat(p.conflict[ours], p.conflict[theirs])[0]
 	if w.Favor == Neither {
@@ -137,13 +144,13 @@ func (w *writer) conflict(p *piece, parent holder) {
 
 // settle writes each side of a conflict between git's markers, or else the favoured one.
 func (w *writer) settle(k kind, write func(*writer, side)) {
-	aside := func(s side) string {
-		other := &writer{Options: w.Options, eol: w.eol, converted: w.converted}
-		write(other, s)
-		return other.out.String()
+	// What is written aside has no bearing on the lines that follow.
+	aside := func(out *bytes.Buffer, s side) *bytes.Buffer {
+		write(&writer{out: out, Options: w.Options, eol: w.eol, converted: w.converted}, s)
+		return out
 	}
 	if w.disputed = true; w.typing {
-		w.result.missed = append(w.result.missed, Miss{aside(base), aside(theirs)})
+		w.result.missed = append(w.result.missed, Miss{aside(new(bytes.Buffer), base).String(), aside(new(bytes.Buffer), theirs).String()})
 	}
 	if w.Favor != Neither {
 		write(w, w.Favor)
@@ -157,7 +164,8 @@ func (w *writer) settle(k kind, write func(*writer, side)) {
 	w.out.WriteString(w.markerLine("<", " ours"))
 	write(w, ours)
 	if w.ShowBase {
-		w.out.WriteString(w.markerLine("|", " base") + aside(base))
+		w.out.WriteString(w.markerLine("|", " base"))
+		aside(w.out, base)
 	}
 	w.out.WriteString(w.markerLine("=", ""))
 	write(w, theirs)
@@ -176,7 +184,9 @@ func (w *writer) gap(next *entry) {
 }
 
 func (w *writer) text(start lead, text, eol string) {
-	w.out.WriteString(w.convert(start.indent + start.marker + strings.ReplaceAll(text, sameIndent, start.indent) + eol))
+	for _, part := range []string{start.indent, start.marker, strings.ReplaceAll(text, sameIndent, start.indent), eol} {
+		w.out.WriteString(w.convert(part))
+	}
 }
 
 func (w *writer) convert(lines string) string {

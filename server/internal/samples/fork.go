@@ -11,7 +11,9 @@ import (
 // It knows which task is which, though the texts do not say, and so can judge a merge of them.
 type Fork struct {
 	Base, Ours, Theirs []byte
+	Path               string
 	versions           [3]version
+	plain              func(string) string // turns a plan into the form that Check reads
 }
 
 // version is the tasks in an order that keeps siblings in theirs.
@@ -156,6 +158,10 @@ func (v version) where(wanted func(task) bool) version {
 	return slices.DeleteFunc(slices.Clone(v), func(t task) bool { return !wanted(t) })
 }
 
+func (v version) under(parent int) version {
+	return v.where(func(t task) bool { return t.parent == parent })
+}
+
 // impersonates reports whether v has a task that no reader could tell from another one of base:
 // the text would be just the same had that one stayed or moved.
 func (v version) impersonates(base version) bool {
@@ -201,14 +207,11 @@ func (v version) text(numbered bool) []byte {
 	count := 0
 	var write func(parent int, indent string)
 	write = func(parent int, indent string) {
-		for _, t := range v.where(func(t task) bool { return t.parent == parent }) {
+		for _, t := range v.under(parent) {
 			if count++; numbered {
 				t.words = fmt.Sprintf("T%03d %s", count, t.words)
 			}
-			fmt.Fprintf(&out, "%s- [%s] %s\n", indent, t.mark, strings.TrimSpace(t.words+" "+t.owner))
-			for _, note := range t.notes {
-				out.WriteString(indent + "  " + strings.ReplaceAll(note, "\n", "\n  "+indent) + "\n")
-			}
+			out.WriteString(t.line(indent) + t.noteLines(indent+"  "))
 			write(t.id, indent+"  ")
 		}
 	}
@@ -217,4 +220,15 @@ func (v version) text(numbered bool) []byte {
 		write(section, "")
 	}
 	return []byte(out.String())
+}
+
+func (t task) line(indent string) string {
+	return fmt.Sprintf("%s- [%s] %s\n", indent, t.mark, strings.TrimSpace(t.words+" "+t.owner))
+}
+
+func (t task) noteLines(indent string) (lines string) {
+	for _, note := range t.notes {
+		lines += indent + strings.ReplaceAll(note, "\n", "\n"+indent) + "\n"
+	}
+	return lines
 }

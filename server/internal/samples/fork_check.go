@@ -12,7 +12,11 @@ import (
 // with only that task's marks, notes and parents, and nothing that a side did may be missing.
 // A change of theirs may be, where reported holds its text.
 func (f Fork) Check(merged []byte, reported string) error {
-	result, err := readBack(string(merged))
+	text := string(merged)
+	if f.plain != nil {
+		text = f.plain(text)
+	}
+	result, err := readBack(text)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func (w *draft) setStatus(t Task, status Status) error {
 		return Refuse("Ticklist writes only the statuses open, doing, waiting, done and dropped.")
 	case t.ExactStatus() == status:
 		return nil
-	case t.Dropped() && t.ownStatus() != Dropped && status != Done:
+	case t.Dropped() && t.OwnStatus() != Dropped && status != Done:
 		return Refuse("%q is part of a task that was dropped. Reopen that one first.", mdtext.Excerpt(t.Title()))
 	case t.is(isUnsure):
 		return Refuse("Line %d starts with a mark that is not a box, %q, so nothing was written over it. Write \"[ ]\" or \"[x]\" in its place.", t.Line(), mdtext.Excerpt(t.text()))
@@ -79,7 +79,7 @@ func (w *draft) box(t Task, status Status) error {
 			continue
 		}
 		want := inner.shape()
-		if want.mark = markFor(inner.ownStatus()); inner == t {
+		if want.mark = markFor(inner.OwnStatus()); inner == t {
 			want.mark = t.doc.markFor(status)
 		}
 		at := inner.Span().Text

@@ -79,17 +79,17 @@ func (t Task) Status() Status {
 
 // ExactStatus may also be Waiting or Dropped. A dropped task takes its unfinished subtasks along.
 func (t Task) ExactStatus() Status {
-	own := t.ownStatus()
+	own := t.OwnStatus()
 	for outer, ok := t.Whole(); ok && own != Done; outer, ok = outer.Whole() {
-		if outer.ownStatus() == Dropped {
+		if outer.OwnStatus() == Dropped {
 			return Dropped
 		}
 	}
 	return own
 }
 
-// ownStatus leaves the tasks around this one out of account.
-func (t Task) ownStatus() Status {
+// OwnStatus leaves the tasks around this one out of account.
+func (t Task) OwnStatus() Status {
 	if t.Boxed() && t.is(isStruck) {
 		return Dropped
 	}

@@ -156,6 +156,8 @@ func (t Task) Words() string {
 	text := strings.ReplaceAll(unstruck(t.text()), "~~", "")
 	if fields.Number(text) != "" {
 		text = text[fields.WordEnd(text, 0):]
+	} else if step := stepNumber(text); step != "" {
+		text = strings.TrimPrefix(strings.ReplaceAll(text, "**", ""), "Step "+step+":")
 	}
 	if fields.MayHoldBookkeeping(text) || strings.ContainsAny(text, "#^") {
 		text = fields.Words(text)

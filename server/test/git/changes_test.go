@@ -46,7 +46,7 @@ func (p *pair) change(side int) bool {
 	name := fmt.Sprintf("Entirely fresh wording %d", len(p.log))
 	owner := "agent"
 	touched := []todo.Task{task}
-	revise := func(r todo.Revision) (todo.Change, error) { return doc.Revise(task, r) }
+	revise := func(r todo.Revision) (todo.Change, error) { return doc.ReviseAll([]todo.Task{task}, r) }
 	add := func(place todo.Place) (todo.Change, error) { return doc.Add(todo.Addition{Name: name, Place: place}) }
 	kinds := []string{
 		"tick", "tick", "tick", "claim", "extend", "reword", "note", "remove",
@@ -61,7 +61,7 @@ func (p *pair) change(side int) bool {
 		if task.Status() == todo.Done {
 			status = todo.Open
 		}
-		change, err = doc.SetStatus(task, status)
+		change, err = revise(todo.Revision{Status: status.String()})
 	case "claim":
 		change, err = revise(todo.Revision{Status: "doing", Owner: &owner})
 	case "extend":
