@@ -138,9 +138,17 @@ func readDate(value string) (string, bool) {
 	return day.Format(time.DateOnly), err == nil
 }
 
-// LastNote is the last line of the task's notes, without a bullet.
+// LastNote is the last line of the task's notes, without a bullet. A question keeps the few lines that follow it, such as its choices.
 func (t Task) LastNote() string {
-	notes := t.Notes()
-	last := strings.TrimSpace(notes[strings.LastIndexByte(notes, '\n')+1:])
+	const questionLines = 8
+	lines := strings.Split(t.Notes(), "\n")
+	from := len(lines) - 1
+	for i := from; t.Waiting() && i >= max(len(lines)-questionLines, 0); i-- {
+		if strings.ContainsAny(lines[i], "?？") || strings.HasSuffix(lines[i], ":") {
+			from = i
+			break
+		}
+	}
+	last := strings.TrimSpace(strings.Join(lines[from:], " "))
 	return strings.TrimSpace(last[mdtext.MarkerLength([]byte(last)):])
 }

@@ -42,6 +42,19 @@ func TestStatus(t *testing.T) {
 	}
 }
 
+func TestAQuestionKeepsItsChoices(t *testing.T) {
+	main := newRepo(t, "- [ ] Fix login\n  Is it the cookie?\n- [ ] Write docs\n")
+	fix := main.worktree("fix")
+	fix.next("--finish", "login", "--status", "waiting", "--note", "Which browser?\n- Safari\n- Firefox")
+	fix.next("--finish", "docs", "--status", "waiting", "--note", "I wrote half.\nPick one:\n1. A wiki\n2. A book")
+	for _, c := range []checkout{main, fix} {
+		asked := c.status().Waiting
+		if len(asked) != 2 || asked[0].Note != "Which browser? - Safari - Firefox" || asked[1].Note != "Pick one: 1. A wiki 2. A book" {
+			t.Errorf("the questions are %+v", asked)
+		}
+	}
+}
+
 func TestAQuietClaimIsFreedByItsCommand(t *testing.T) {
 	longAgo := time.Now().Add(-2 * day)
 	for name, leave := range map[string]func(main, fix checkout){
