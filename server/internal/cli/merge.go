@@ -71,8 +71,9 @@ func mergeFiles(paths []string, options merge.Options) (merge.Result, error) {
 	}
 	byLine, err := mergeByLine(paths, options)
 	clean := err == nil && byLine.Conflicts() == 0
+	guessed := errors.Is(tangled, merge.ErrInDoubt) && options.Favor == merge.Neither
 	switch {
-	case clean && (options.Favor != merge.Neither || !merge.Misplaces(was, our, their, byLine.Data, options)):
+	case clean && !guessed && !merge.Misplaces(was, our, their, byLine.Data, options):
 		return byLine, nil
 	case tangled == nil:
 		return byTask, nil

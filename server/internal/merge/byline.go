@@ -39,6 +39,9 @@ func Misplaces(baseData, ourData, theirData, merged []byte, options Options) boo
 		if !ok {
 			want = c[ours] + c[theirs] - c[base]
 		}
+		if options.Favor != Neither {
+			want = min(c[result], c[ours]+c[theirs]) // either side's change may have given way
+		}
 		if c[result] != want {
 			return true
 		}
@@ -47,7 +50,9 @@ func Misplaces(baseData, ourData, theirData, merged []byte, options Options) boo
 }
 
 // OneConflict marks all from the first line in which the versions differ to the last.
+// It favours no side, as that would drop the other's changes to any number of tasks.
 func OneConflict(baseData, ourData, theirData []byte, options Options) Result {
+	options.Favor = Neither
 	var lines [3][]string
 	for s, data := range [][]byte{baseData, ourData, theirData} {
 		text := string(data)

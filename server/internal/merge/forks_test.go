@@ -72,18 +72,26 @@ func TestCatchUpReportsWhatItLeavesOut(t *testing.T) {
 }
 
 func TestTheForksNoticeAWrongMerge(t *testing.T) {
-	for seed := range uint64(1000) {
-		f := samples.NewFork(seed)
-		result, err := Lists(f.Base, f.Ours, f.Theirs, Options{MarkerSize: 7})
-		// Among namesakes, a damaged task can be just like a sound one.
-		if err != nil || result.Conflicts() > 0 || f.HasNamesakes() {
-			continue
-		}
-		for _, damage := range [][2]string{{"[ ]", "[?]"}, {"  ```\n", ""}, {"## Later\n- ", "- "}, {"\n  - ", "\n- "}} {
-			wrong := bytes.Replace(result.Data, []byte(damage[0]), []byte(damage[1]), 1)
-			if !bytes.Equal(wrong, result.Data) && f.Check(wrong, "") == nil {
-				failFork(t, seed, f, wrong, "it passes")
+	for _, damage := range [][2]string{{"[ ]", "[?]"}, {"  ```\n", ""}, {"## Later\n- ", "- "}, {"\n  - ", "\n- "}, {"] 1.1. ", "] 9. "}} {
+		noticed := 0
+		for seed := range uint64(500) {
+			for _, f := range []samples.Fork{samples.NewFork(seed), samples.NewPlanFork(seed)} {
+				// Among namesakes, a damaged task can be just like a sound one.
+				if f.HasNamesakes() {
+					continue
+				}
+				merged := cleanMerge(f)
+				wrong := bytes.Replace(merged, []byte(damage[0]), []byte(damage[1]), 1)
+				if bytes.Equal(wrong, merged) {
+					continue
+				}
+				if noticed++; f.Check(wrong, "") == nil {
+					failFork(t, seed, f, wrong, "it passes")
+				}
 			}
+		}
+		if noticed == 0 {
+			t.Errorf("%q was never done", damage)
 		}
 	}
 }

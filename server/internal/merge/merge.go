@@ -10,6 +10,7 @@ package merge
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 
 	"ticklist/server/internal/todo"
@@ -18,6 +19,9 @@ import (
 // ErrTangled means that the changes cannot be told apart by task, as when each
 // side moved a task under the other.
 var ErrTangled = errors.New("the changes cannot be merged task by task")
+
+// ErrInDoubt is the kind of ErrTangled where the result depends on which namesake is which. A merge by line would guess.
+var ErrInDoubt = fmt.Errorf("%w: it is not known which task is which", ErrTangled)
 
 // Result is a merged list. Each conflict stands in Data between git's markers.
 type Result struct {
@@ -97,14 +101,14 @@ func mergeLines(docs [3]*todo.Doc, options Options) (Result, error) {
 		return Result{}, ErrTangled
 	}
 	known := [3]origins{ours: originsOf(docs[base], docs[ours]), theirs: originsOf(docs[base], docs[theirs])}
-	result, want, ok := mergeOutlines(docs, known, options)
-	if !ok || result.Conflicts() == 0 && !want.metBy(result.Data, options) {
+	result, want, err := mergeOutlines(docs, known, options)
+	if err == nil && result.Conflicts() == 0 && !want.metBy(result.Data, options) {
 		return Result{}, ErrTangled
 	}
-	return result, nil
+	return result, err
 }
 
-func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (_ Result, _ intent, ok bool) {
+func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (Result, intent, error) {
 	var versions [3]*outline
 	for s, doc := range docs {
 		if versions[s] = readOutline(doc, side(s), options.typing); side(s) != base {
@@ -113,7 +117,7 @@ func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (_ Resu
 	}
 	joinAdditions(versions)
 	if hingesOnNamesakes(versions) {
-		return Result{}, intent{}, false
+		return Result{}, intent{}, ErrInDoubt
 	}
 	keepOpenWorkInSight(versions)
 	if options.Favor == Neither {
@@ -123,14 +127,14 @@ func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (_ Resu
 	p := planner{Options: options}
 	root := p.merge(versions[base].root.entry)
 	if p.tangled || missesAny(versions) {
-		return Result{}, intent{}, false
+		return Result{}, intent{}, ErrTangled
 	}
 	w := newWriter(versions, options)
 	result, want := w.write(root, versions), intent{shapes: w.intended}
 	if !w.disputed {
 		want.copies = copiesIn(versions)
 	}
-	return result, want, true
+	return result, want, nil
 }
 
 // pick is the three-way merge of one value. Where both sides changed it

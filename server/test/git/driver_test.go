@@ -131,3 +131,24 @@ func TestTwoAgentsInTwoWorktrees(t *testing.T) {
 	r.git("merge", "first")
 	r.wantList("- [x] Alpha\n- [x] Beta\n- [ ] First 0\n- [ ] First 1\n- [ ] Second 0\n- [ ] Second 1\n")
 }
+
+func TestTheDriverKnowsWhichPlanItMerges(t *testing.T) {
+	const plan = ".kiro/specs/ann's $HOME page/tasks.md"
+	r := newRepo(t, "")
+	// Only in a Kiro plan is "[-]" a start, which a tick goes past.
+	forks := []fork{{plan, []byte("- [ ] 1. Build\n"), []byte("- [-] 1. Build\n"), []byte("- [x] 1. Build\n")}}
+	forks = append(forks, fork{"TODO.md", forks[0].base, forks[0].ours, forks[0].theirs})
+	r.importForks(forks)
+	if merged := r.mergeForks(forks); string(merged[0]) != "- [x] 1. Build\n" || merged[1] != nil {
+		t.Errorf("got %q", merged)
+	}
+}
+
+func TestAQuestionAnsweredFromAnotherBranch(t *testing.T) {
+	r := newRepo(t, "- [ ] Alpha\n- [ ] Beta\n- [ ] Gamma\n")
+	r.diverge(
+		r.runs("next|--owner|ann", "next|--owner|ann|--finish|Alpha|--status|waiting|--note|Which?"),
+		r.runs("answer|Alpha|The first", "done|Gamma|--note|Shipped"))
+	r.git("merge", "topic")
+	r.wantList("- [ ] Alpha @ann\n  Which?\n  The first\n- [/] Beta @ann\n- [x] Gamma\n  Shipped\n")
+}

@@ -34,6 +34,13 @@ func TestASideCanBeFavoured(t *testing.T) {
 	rivalRepo(t).wantConflict("merge", "-m", "-Xours", "topic")
 }
 
+func TestASideCanBeFavouredInAMergeByLine(t *testing.T) {
+	r := newRepo(t, "- [ ] Caf\xe9\n- [ ] Beta\n- [ ] Gamma\n")
+	r.diverge(r.saves("- [ ] Caf\xe9 two\n- [ ] Beta\n- [ ] Gamma\n"), r.saves("- [ ] Caf\xe9 one\n- [ ] Beta\n- [x] Gamma\n"))
+	r.git("-c", "merge.ticklist.favor=theirs", "merge", "topic")
+	r.wantList("- [ ] Caf\xe9 two\n- [ ] Beta\n- [x] Gamma\n")
+}
+
 func TestConflictStylesShowTheBase(t *testing.T) {
 	for _, style := range []string{"diff3", "zdiff3"} {
 		r := rivalRepo(t)
@@ -63,6 +70,8 @@ func TestAMergeByLineIsChecked(t *testing.T) {
 	// The Latin-1 sends it to git, which would put the note under Other.
 	r := newRepo(t, "Caf\xe9\n\n- [ ] Old\n  One\n  Two\n- [ ] Next\n")
 	r.diverge(r.saves("Caf\xe9\n\n- [ ] Old\n  One\n  Two\n  Three\n- [ ] Next\n"), r.saves("Caf\xe9\n\n- [ ] New\n- [ ] Old\n- [ ] Other\n  One\n  Two\n- [ ] Next\n"))
+	r.wantConflict("-c", "merge.ticklist.favor=theirs", "merge", "topic")
+	r.git("merge", "--abort")
 	r.wantConflict("merge", "topic")
 	r.wantList("Caf\xe9\n\n<<<<<<< ours\n- [ ] New\n- [ ] Old\n- [ ] Other\n  One\n  Two\n=======\n- [ ] Old\n  One\n  Two\n  Three\n>>>>>>> theirs\n- [ ] Next\n")
 }

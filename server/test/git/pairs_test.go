@@ -1,14 +1,8 @@
 package git
 
 import (
-	"bufio"
-	"fmt"
-	"io"
 	"math/rand/v2"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"ticklist/server/internal/samples"
@@ -33,15 +27,16 @@ func TestSeededPairsOfBranches(t *testing.T) {
 			lists, names = append(lists, doc), append(names, sample.Name)
 		}
 	}
-	pairs := make([]*pair, pairCount)
+	pairs, forks := make([]*pair, pairCount), make([]fork, pairCount)
 	for seed := range pairs {
-		pairs[seed] = newPair(lists[seed%len(lists)], rand.New(rand.NewPCG(uint64(seed), 7)))
+		p := newPair(lists[seed%len(lists)], rand.New(rand.NewPCG(uint64(seed), 7)))
+		pairs[seed], forks[seed] = p, fork{"TODO.md", p.base.Source(), p.sides[0].Source(), p.sides[1].Source()}
 	}
 	r := newRepo(t, "")
-	r.importPairs(pairs)
+	r.importForks(forks)
 
 	clean := 0
-	for seed, result := range r.mergePairs() {
+	for seed, result := range r.mergeForks(forks) {
 		p := pairs[seed]
 		if result == nil {
 			t.Logf("seed %d (%s) has a conflict: %q", seed, names[seed%len(names)], p.log)
@@ -54,7 +49,7 @@ func TestSeededPairsOfBranches(t *testing.T) {
 	}
 
 	r.git("config", "--remove-section", "merge.ticklist")
-	plainClean := len(slices.DeleteFunc(r.mergePairs(), func(result []byte) bool { return result == nil }))
+	plainClean := len(slices.DeleteFunc(r.mergeForks(forks), func(result []byte) bool { return result == nil }))
 	t.Logf("of %d pairs on %d lists, Ticklist merges %d cleanly and plain git %d", pairCount, len(lists), clean, plainClean)
 	if clean < leastClean {
 		t.Errorf("%d pairs merge cleanly, want at least %d", clean, leastClean)
@@ -73,59 +68,4 @@ func TestCheckNoticesALostSideAndADoubledTask(t *testing.T) {
 	if p := (pair{base: doc, sides: [2]*todo.Doc{doc, doc}}); p.check([]byte(plan+"- [ ] Delta\n")) == nil {
 		t.Error("a doubled task passes")
 	}
-}
-
-// importPairs makes the branches baseN, oursN and theirsN for each pair.
-func (r repo) importPairs(pairs []*pair) {
-	var stream strings.Builder
-	commit := func(branch, from string, doc *todo.Doc) {
-		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter Test <test@example.com> 0 +0000\ndata %d\n%s\n%s", branch, len(branch), branch, from)
-		fmt.Fprintf(&stream, "M 644 inline TODO.md\ndata %d\n%s\n", len(doc.Source()), doc.Source())
-	}
-	for i, p := range pairs {
-		commit(fmt.Sprint("base", i), "", p.base)
-		from := fmt.Sprintf("from refs/heads/base%d\n", i)
-		commit(fmt.Sprint("ours", i), from, p.sides[0])
-		commit(fmt.Sprint("theirs", i), from, p.sides[1])
-	}
-	r.feed(stream.String(), "fast-import", "--quiet")
-	r.git("pack-refs", "--all")
-}
-
-// mergePairs has git merge every pair, as "git merge" would but with no working
-// tree. It returns the merged lists, and nil for those with a conflict.
-func (r repo) mergePairs() [][]byte {
-	var requests, files strings.Builder
-	for i := range pairCount {
-		fmt.Fprintf(&requests, "ours%d theirs%d\n", i, i)
-	}
-	output := r.feed(requests.String(), "merge-tree", "--write-tree", "--stdin", "--name-only", "--no-messages")
-	merges := regexp.MustCompile("([01])\x00([0-9a-f]{40,})\x00").FindAllStringSubmatch(output, -1)
-	if len(merges) != pairCount {
-		r.t.Fatalf("git reports %d merges, want %d", len(merges), pairCount)
-	}
-	for _, merge := range merges {
-		fmt.Fprintf(&files, "%s:TODO.md\n", merge[2])
-	}
-	blobs := bufio.NewReader(strings.NewReader(r.feed(files.String(), "cat-file", "--batch=%(objectsize)")))
-	results := make([][]byte, pairCount)
-	for i, merge := range merges {
-		header, err := blobs.ReadString('\n')
-		harness.Check(r.t, err)
-		size, err := strconv.Atoi(strings.TrimSpace(header))
-		harness.Check(r.t, err)
-		blob := make([]byte, size+len("\n"))
-		_, err = io.ReadFull(blobs, blob)
-		harness.Check(r.t, err)
-		if merge[1] == "1" {
-			results[i] = blob[:size]
-		}
-	}
-	return results
-}
-
-func (r repo) feed(input string, args ...string) string {
-	cmd := r.command(args...)
-	cmd.Stdin = strings.NewReader(input)
-	return r.must(cmd)
 }
