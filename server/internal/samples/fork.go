@@ -63,7 +63,7 @@ func NewFork(seed uint64) Fork {
 
 // HasNamesakes reports whether two of the fork's tasks ever had the same words.
 func (f Fork) HasNamesakes() bool {
-	all := version(slices.Concat(f.versions[:]...))
+	all := slices.Concat(f.versions[:]...)
 	return slices.ContainsFunc(all, func(a task) bool {
 		return slices.ContainsFunc(all, func(b task) bool { return a.id != b.id && a.words == b.words })
 	})

@@ -131,7 +131,7 @@ func (j judge) mustStay(t task, side int) bool {
 		!slices.ContainsFunc(t.notes, func(note string) bool {
 			return !slices.Contains(was.notes, note) && !strings.Contains(withinReach, noteNumber.FindString(note))
 		})
-	return !excused && (!old || !was.same(t) || keptByOther && !(j.reported != "" && (side == 2 || strings.Contains(j.reported, other.words))))
+	return !excused && (!old || !was.same(t) || keptByOther && (j.reported == "" || side != 2 && !strings.Contains(j.reported, other.words)))
 }
 
 // seat finds a task of the result that is id's with what a side did to it, moving others on if it must.
