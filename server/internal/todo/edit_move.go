@@ -41,10 +41,13 @@ func (w *draft) moveInTurn(indexes []int, to destination) error {
 	return nil
 }
 
+// topOfList is below the bullets that lead up to a list's work, such as the files of a plan's steps.
 func (t Task) topOfList() destination {
-	to := anywhere
+	to, aside := anywhere, t.Aside()
 	for ok := true; ok; t, ok = t.above() {
-		to.before = t.index
+		if aside || !t.Aside() {
+			to.before = t.index
+		}
 	}
 	return to
 }

@@ -78,6 +78,7 @@ func TestNotesAreReplaced(t *testing.T) {
 
 func TestSeveralTasksInOneChange(t *testing.T) {
 	const list = "# A\n- [ ] aa\n- [ ] bb\n  - [ ] cc\n  - [ ] dd\n# B\n- [ ] ee\n- [ ] ff\n"
+	const files, one, two = "**Files:**\n- Create: a.py\n\n", "- [ ] **Step 1: Code**\n", "- [ ] **Step 2: Test**\n"
 	to := func(keywords string, place Place) operation { return reviseAll(keywords, Revision{Place: place}) }
 	tickWith := reviseAll("aa bb", Revision{Status: "done", Note: "ok"})
 	runCases(t, []editCase{
@@ -88,6 +89,7 @@ func TestSeveralTasksInOneChange(t *testing.T) {
 		{"a subtask travels with its parent", list, to("dd bb", Place{Section: "B", First: true}), "# A\n- [ ] aa\n# B\n- [ ] bb\n  - [ ] cc\n  - [ ] dd\n- [ ] ee\n- [ ] ff\n"},
 		{"each first in its own list", list, to("dd ff", Place{First: true}), "# A\n- [ ] aa\n- [ ] bb\n  - [ ] dd\n  - [ ] cc\n# B\n- [ ] ff\n- [ ] ee\n"},
 		{"first, with the one that is", "- [ ] aa\n- [ ] bb\n- [ ] cc\n", to("cc aa", Place{First: true}), "- [ ] cc\n- [ ] aa\n- [ ] bb\n"},
+		{"first, below a plan's files", files + one + "\n" + two, to("Test", Place{First: true}), files + two + "\n" + one},
 		{"first already", list, to("aa", Place{Section: "A", First: true}), list},
 		{"first under a parent", list, to("aa", Place{Parent: "bb", First: true}), "# A\n- [ ] bb\n  - [ ] aa\n  - [ ] cc\n  - [ ] dd\n# B\n- [ ] ee\n- [ ] ff\n"},
 		{"into one new section", list, to("ff aa", Place{Section: "C", Before: "B"}), "# A\n- [ ] bb\n  - [ ] cc\n  - [ ] dd\n\n# C\n- [ ] ff\n- [ ] aa\n\n# B\n- [ ] ee\n"},
