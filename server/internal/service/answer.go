@@ -48,7 +48,7 @@ func (s *Service) Answer(ctx context.Context, req Request, keyword, answer strin
 		if !kept || !standingOf(task).same(standingOf(was)) || task.Notes() != was.Notes() {
 			return proposal{}, todo.Refuse("%s has just changed in %s. Read its question again.", quoted(was), snap.List.Name)
 		}
-		return propose("Answered")(snap.Doc.Revise(task, revision))
+		return propose("Answered")(snap.Doc.ReviseAll([]todo.Task{task}, revision))
 	})
 }
 

@@ -25,11 +25,6 @@ func (s *Service) Add(ctx context.Context, req Request, addition todo.Addition) 
 	})
 }
 
-// Toggle is ToggleAll for one task.
-func (s *Service) Toggle(ctx context.Context, req Request, keyword string, done *bool) (Result, error) {
-	return s.ToggleAll(ctx, req, []string{keyword}, done, "")
-}
-
 // ToggleAll sets tasks done or open, and appends a note to each. With a nil done it ticks them, unless all are closed.
 func (s *Service) ToggleAll(ctx context.Context, req Request, keywords []string, done *bool, note string) (Result, error) {
 	return s.writeTasks(ctx, req, keywords, func(doc *todo.Doc, tasks []todo.Task) (proposal, error) {
@@ -38,11 +33,6 @@ func (s *Service) ToggleAll(ctx context.Context, req Request, keywords []string,
 		}
 		return propose("Reopened")(doc.ReviseAll(tasks, todo.Revision{Status: todo.Open.String(), Note: note}))
 	})
-}
-
-// Update is UpdateAll for one task.
-func (s *Service) Update(ctx context.Context, req Request, keyword string, revision todo.Revision) (Result, error) {
-	return s.UpdateAll(ctx, req, []string{keyword}, revision)
 }
 
 // UpdateAll makes all the changes of a revision to each task, or none.
@@ -63,21 +53,11 @@ func (s *Service) UpdateAll(ctx context.Context, req Request, keywords []string,
 	})
 }
 
-// Remove is RemoveAll for one task.
-func (s *Service) Remove(ctx context.Context, req Request, keyword string) (Result, error) {
-	return s.RemoveAll(ctx, req, []string{keyword})
-}
-
 // RemoveAll takes tasks out with their notes and subtasks. The result's Tasks are all that went.
 func (s *Service) RemoveAll(ctx context.Context, req Request, keywords []string) (Result, error) {
 	return s.writeTasks(ctx, req, keywords, func(doc *todo.Doc, tasks []todo.Task) (proposal, error) {
 		return propose("Removed")(doc.Remove(tasks...))
 	})
-}
-
-// Archive is ArchiveTo within the list.
-func (s *Service) Archive(ctx context.Context, req Request) (Result, error) {
-	return s.ArchiveTo(ctx, req, "")
 }
 
 // ReviseSection renames a section, moves it whole, or both.

@@ -72,7 +72,7 @@ func TestUndoOfTheFirstTaskRemovesTheFileThatItCreated(t *testing.T) {
 func TestUndoRefusesWhereItsLineWasEditedAndShowsWhatItWouldRestore(t *testing.T) {
 	s, list := emptyProject(t)
 	add(t, s, kim, "Old name")
-	_, err := s.Update(t.Context(), kim, "old", todo.Revision{Name: "New name"})
+	_, err := s.UpdateAll(t.Context(), kim, []string{"old"}, todo.Revision{Name: "New name"})
 	harness.Check(t, err)
 	const byHand = "- [ ] A third name\n"
 	harness.Check(t, os.WriteFile(list, []byte(byHand), 0o600))
@@ -106,8 +106,8 @@ func succeeds(t *testing.T) func(Result, error) Result {
 func TestARefusedUndoNamesTheChangeBeforeIt(t *testing.T) {
 	s, list, want := project(t, "- [ ] Alpha\n- [ ] Eps\n")
 	ok := succeeds(t)
-	alpha := ok(s.Toggle(t.Context(), kim, "alpha", nil))
-	ok(s.Toggle(t.Context(), kim, "eps", nil))
+	alpha := ok(s.ToggleAll(t.Context(), kim, []string{"alpha"}, nil, ""))
+	ok(s.ToggleAll(t.Context(), kim, []string{"eps"}, nil, ""))
 	harness.Write(t, list, "- [x] Alpha\n- [x] Zeta\n")
 	if _, err := s.Undo(t.Context(), kim, ""); err == nil || !strings.Contains(err.Error(), alpha.ID+` (Ticked "Alpha")`) {
 		t.Fatalf("got %v", err)
@@ -119,8 +119,8 @@ func TestARefusedUndoNamesTheChangeBeforeIt(t *testing.T) {
 func TestAnUndoByIDTakesBackThatChangeOnce(t *testing.T) {
 	s, _, want := project(t, "- [ ] Aa\n- [ ] Bb\n")
 	ok := succeeds(t)
-	ok(s.Toggle(t.Context(), kim, "aa", nil))
-	removal := ok(s.Remove(t.Context(), kim, "bb"))
+	ok(s.ToggleAll(t.Context(), kim, []string{"aa"}, nil, ""))
+	removal := ok(s.RemoveAll(t.Context(), kim, []string{"bb"}))
 	undo := ok(s.Undo(t.Context(), lee, ""))
 	if again := ok(s.Undo(t.Context(), kim, removal.ID)); again.Changed || again.Summary != `Already undone: Removed "Bb"` {
 		t.Errorf("got %q", again.Summary)
@@ -138,8 +138,8 @@ func TestAnUndoByIDTakesBackThatChangeOnce(t *testing.T) {
 func TestAnUndoOfWhatGitRestoredWritesNothingAndIsPassed(t *testing.T) {
 	s, list, want := project(t, "- [ ] Alpha\n- [ ] Beta\n")
 	ok := succeeds(t)
-	ok(s.Toggle(t.Context(), kim, "alpha", nil))
-	ok(s.Remove(t.Context(), kim, "beta"))
+	ok(s.ToggleAll(t.Context(), kim, []string{"alpha"}, nil, ""))
+	ok(s.RemoveAll(t.Context(), kim, []string{"beta"}))
 	harness.Write(t, list, "- [x] Alpha\n- [ ] Beta\n")
 	if ok(s.Undo(t.Context(), kim, "")).Changed {
 		t.Error("the list changed")
@@ -153,7 +153,7 @@ func TestNeighboursComeBackInTheirOrderWhicheverIsFirst(t *testing.T) {
 	s, _, want := project(t, four)
 	ok := succeeds(t)
 	for _, pair := range [][2]string{{"bb", "cc"}, {"cc", "bb"}} {
-		older, newer := ok(s.Remove(t.Context(), kim, pair[0])), ok(s.Remove(t.Context(), kim, pair[1]))
+		older, newer := ok(s.RemoveAll(t.Context(), kim, []string{pair[0]})), ok(s.RemoveAll(t.Context(), kim, []string{pair[1]}))
 		ok(s.Undo(t.Context(), kim, older.ID))
 		ok(s.Undo(t.Context(), kim, newer.ID))
 		want(four)

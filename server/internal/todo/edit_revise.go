@@ -32,9 +32,6 @@ func (r Revision) Equal(other Revision) bool {
 	return sameTags && reflect.DeepEqual(r, other)
 }
 
-// Revise is ReviseAll for one task.
-func (d *Doc) Revise(t Task, r Revision) (Change, error) { return d.ReviseAll([]Task{t}, r) }
-
 // ReviseAll makes all the changes of a revision to each task, or none. Tasks that move end up in the order given.
 func (d *Doc) ReviseAll(tasks []Task, r Revision) (Change, error) {
 	if r.Equal(Revision{}) {

@@ -7,15 +7,7 @@ import (
 	"ticklist/server/internal/mdtext"
 )
 
-// SetStatus gives a task a status. A plain task gets a box for it.
-func (d *Doc) SetStatus(t Task, status Status) (Change, error) {
-	w := d.draft()
-	if err := w.setStatus(t, status); err != nil {
-		return Change{}, err
-	}
-	return w.finish(t.index), nil
-}
-
+// setStatus gives a plain task a box for its status.
 func (w *draft) setStatus(t Task, status Status) error {
 	switch {
 	case status == Other:

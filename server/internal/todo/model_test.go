@@ -114,7 +114,7 @@ func (s step) kind() string { return strings.Fields(s.name)[0] }
 
 func statusStep(i int, status Status) step {
 	return step{fmt.Sprint("make ", i, " ", status), i,
-		func(d *Doc) (Change, error) { return d.SetStatus(d.Task(i), status) },
+		func(d *Doc) (Change, error) { return withStatus(d.Task(i), status) },
 		func(m model, _ Change) model { m.setStatus(i, status); return m }}
 }
 
@@ -154,7 +154,7 @@ func outlineStep(to target) step {
 
 func reviseStep(i int, r Revision, predict func(model, Task)) step {
 	return step{fmt.Sprintf("revise %d with %+v", i, r), i,
-		func(d *Doc) (Change, error) { return d.Revise(d.Task(i), r) },
+		func(d *Doc) (Change, error) { return d.ReviseAll([]Task{d.Task(i)}, r) },
 		func(m model, c Change) model { predict(m, c.Tasks[0]); return m }}
 }
 
@@ -201,7 +201,7 @@ func noteStep(i int, note string) step {
 
 func moveStep(i int, to target) step {
 	return step{fmt.Sprint("move ", i, " to ", to), i,
-		func(d *Doc) (Change, error) { return d.Revise(d.Task(i), Revision{Place: to.place(d)}) },
+		func(d *Doc) (Change, error) { return d.ReviseAll([]Task{d.Task(i)}, Revision{Place: to.place(d)}) },
 		func(m model, c Change) model {
 			if to.row == i && to.kind != "section" {
 				return m

@@ -24,11 +24,15 @@ func on(keyword string, op func(*Doc, Task) (Change, error)) operation {
 }
 
 func revise(keyword string, r Revision) operation {
-	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.Revise(t, r) })
+	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.ReviseAll([]Task{t}, r) })
+}
+
+func withStatus(t Task, status Status) (Change, error) {
+	return t.doc.ReviseAll([]Task{t}, Revision{Status: status.String()})
 }
 
 func tick(keyword string) operation {
-	return on(keyword, func(d *Doc, t Task) (Change, error) { return d.SetStatus(t, Done) })
+	return on(keyword, func(d *Doc, t Task) (Change, error) { return withStatus(t, Done) })
 }
 
 func remove(keyword string) operation {

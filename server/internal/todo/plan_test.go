@@ -92,7 +92,7 @@ func TestWhatIsHandedOutAndInWhichOrder(t *testing.T) {
 func TestTickingABulletKeepsTheTotal(t *testing.T) {
 	d := parseAt(t, "TODO.md", "- a\n- b\n- c\n- d\n- e\n## Done\n- f\n- g\n")
 	for _, keyword := range []string{"c", "a", "e", "b", "d"} {
-		change, err := d.SetStatus(find(t, d, keyword), Done)
+		change, err := withStatus(find(t, d, keyword), Done)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -141,7 +141,7 @@ func TestWhatIsWrittenIntoAPlan(t *testing.T) {
 		return func(d *Doc) (Change, error) { return d.Add(Addition{Name: name, Place: place}) }
 	}
 	revise := func(keyword string, r Revision) operation {
-		return func(d *Doc) (Change, error) { return d.Revise(find(t, d, keyword), r) }
+		return func(d *Doc) (Change, error) { return d.ReviseAll([]Task{find(t, d, keyword)}, r) }
 	}
 	const phases = "## Phase 1: Setup\n- [ ] T001 a\n- [ ] **T009** b\n## Phase 2: Core\n- [ ] T003 c\n## Notes\n- x\n"
 	const flat = "- [ ] 1. a\n- [ ] 1.1 b\n- [ ] 2. c\n- [ ] 2.1 d\n"
@@ -193,7 +193,7 @@ func TestWhatIsNotWrittenOver(t *testing.T) {
 	} {
 		d := parse(t, src)
 		status := map[bool]Status{true: Open, false: Done}[d.IsBoard()]
-		if _, err := d.SetStatus(d.Task(0), status); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := withStatus(d.Task(0), status); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", src, err, want)
 		}
 	}

@@ -32,7 +32,7 @@ func TestEveryTaskOfASampleIsFoundAndTickedInOneByte(t *testing.T) {
 			if task.lane() == doneLane {
 				continue // the lane keeps it done
 			}
-			change, err := d.SetStatus(find(t, d, task.ID()), flipped)
+			change, err := withStatus(find(t, d, task.ID()), flipped)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -75,7 +75,7 @@ func TestAnUndoFindsItsOwnTaskOrRefuses(t *testing.T) {
 		return func(d *Doc) (Change, error) { return op(d, d.Task(i)) }
 	}
 	tickAt := func(i int) operation {
-		return at(i, func(d *Doc, t Task) (Change, error) { return d.SetStatus(t, Done) })
+		return at(i, func(d *Doc, t Task) (Change, error) { return withStatus(t, Done) })
 	}
 	removeAt := func(i int) operation { return at(i, func(d *Doc, t Task) (Change, error) { return d.Remove(t) }) }
 	features := func(mark func(i int) string) string {
