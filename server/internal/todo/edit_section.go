@@ -197,7 +197,7 @@ func (d *Doc) gapAboveHeading(i int) int {
 	}
 	last := max(mdtext.LineStart(d.src, start-1), floor)
 	line := strings.TrimRight(string(d.src[last:start]), " \t\r\n")
-	if len(line) >= len("---") && strings.Contains("-*_", line[:1]) && strings.Trim(line, line[:1]+" ") == "" {
+	if len(line) >= len("---") && strings.ContainsAny(line[:1], "-*_") && strings.Trim(line, line[:1]+" ") == "" {
 		return mdtext.SkipBlanksBack(d.src, last, floor, 0)
 	}
 	return start

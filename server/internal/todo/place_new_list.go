@@ -53,7 +53,7 @@ func (d *Doc) slotsInNewSection(to destination) []slot {
 		from, end, level = outer.index+1, outer.after, min(outer.Level()+1, deepestLevel)
 	}
 	// Finished work stays last, unless this is where it is to go.
-	for i := end - 1; i >= from && (to.first || sections[i].isArchive() && !(sections[i].done && meansDone(to.newSection))); i-- {
+	for i := end - 1; i >= from && (to.first || sections[i].isArchive() && (!sections[i].done || !meansDone(to.newSection))); i-- {
 		if sections[i].Level() <= level && !sections[i].isTitle() {
 			end = i
 		}
