@@ -22,10 +22,6 @@ func (d *Doc) Add(a Addition) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	speller := d.speller("")
-	for i := range shapes {
-		shapes[i].text = speller.typed(shapes[i].text)
-	}
 	to, err := d.resolve(a.Place)
 	if err != nil {
 		return Change{}, err

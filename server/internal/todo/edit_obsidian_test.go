@@ -134,17 +134,14 @@ func TestNoSeriesEndsSilently(t *testing.T) {
 	}
 }
 
-func TestANamesFieldsAreWrittenInTheListsSpelling(t *testing.T) {
+// A program finds its task again by the name that it gave.
+func TestANameIsWrittenAsGiven(t *testing.T) {
 	const obsidian = "- [ ] aa 📅 2027-01-01\n"
 	named := func(name string) operation {
 		return onAll("", func(d *Doc, _ []Task) (Change, error) { return d.Add(Addition{Name: name}) })
 	}
 	runCases(t, []editCase{
-		{"Obsidian's", obsidian, named("sow due:2027-02-01 priority:high #x @al"), obsidian + "- [ ] sow #x @al ⏫ 📅 2027-02-01\n"},
-		{"a day by its name", "- [ ] aa\n", named("sow due:Friday #x"), "- [ ] aa\n- [ ] sow due:2027-01-15 #x\n"},
-		{"in a new name", obsidian, reviseAll("aa", Revision{Name: "sow due:tomorrow"}), "- [ ] sow 📅 2027-01-14\n"},
-		{"a sentence stays", obsidian, named("Sort priority:high and due:today first"), obsidian + "- [ ] Sort priority:high and due:today first\n"},
-		{"code stays", obsidian, named("Parse `x due:today`"), obsidian + "- [ ] Parse `x due:today`\n"},
+		{"plain fields stay", obsidian, named("sow due:2027-02-01 priority:high"), obsidian + "- [ ] sow due:2027-02-01 priority:high\n"},
 		{"a sign stays", "- [ ] aa due:2027-01-01\n", named("sow 📅 2027-02-01"), "- [ ] aa due:2027-01-01\n- [ ] sow 📅 2027-02-01\n"},
 	})
 }

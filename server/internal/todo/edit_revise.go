@@ -226,7 +226,6 @@ func (t Task) renamed(name string) (string, error) {
 	if t.isNumbered() && fields.Number(name) == "" {
 		name = old[:fields.WordEnd(old, 0)] + " " + name
 	}
-	name = t.doc.speller(old).typed(name)
 	given, found := fields.Read(name, nil), fields.Read(old, nil)
 	for _, kind := range []fields.Kind{fields.Label, fields.Needs, fields.DoneDate, fields.Owner, fields.Anchor} {
 		ofKind := func(f fields.Field) bool { return f.Kind == kind }

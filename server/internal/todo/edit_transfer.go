@@ -47,7 +47,7 @@ func (d *Doc) MoveTo(target *Doc, tasks []Task, r Revision) (left, arrived Chang
 // of fields, and without the dependencies that work done here has met.
 func (d *Doc) readyFor(target *Doc, roots []Task) ([]Task, error) {
 	w, travels := d.draft(), holdsAny(roots)
-	boxes, speller, texts := some(target.Tasks(), Task.Boxed), target.speller(""), map[int]string{}
+	boxes, respell, texts := some(target.Tasks(), Task.Boxed), target.respeller(), map[int]string{}
 	for _, root := range roots {
 		if !root.Boxed() && (boxes || root.UnderDone()) {
 			if err := w.box(w.doc.Task(root.index), root.ExactStatus()); err != nil {
@@ -55,7 +55,7 @@ func (d *Doc) readyFor(target *Doc, roots []Task) ([]Task, error) {
 			}
 		}
 		for t := range w.doc.Task(root.index).subtree() {
-			texts[t.index] = speller.moved(withoutNeeds(t.text(), func(label string) bool { return d.isMetBy(label, func(t Task) bool { return !travels(t) }) }))
+			texts[t.index] = respell(withoutNeeds(t.text(), func(label string) bool { return d.isMetBy(label, func(t Task) bool { return !travels(t) }) }))
 		}
 	}
 	err := w.reword(texts)
