@@ -44,8 +44,7 @@ export async function connect(t, sdk, transport, place, { flags = [], roots } = 
   t.after(() => client.close());
   await client.connect(await transport(t, sdk, place, flags));
 
-  const next = (method) =>
-    once(notices, `notifications/resources/${method}`, { signal: AbortSignal.timeout(timeout) });
+  const next = (method) => once(notices, `notifications/resources/${method}`, { signal: AbortSignal.timeout(timeout) });
   return {
     client,
     notices,
