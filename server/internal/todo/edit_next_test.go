@@ -1,6 +1,7 @@
 package todo
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -28,6 +29,17 @@ func TestNext(t *testing.T) {
 		if err != nil || out.Claimed != nil || len(change.Edits) > 0 || !strings.Contains(out.Idle, want) {
 			t.Errorf("%q: got %q and %v, want %q", src, out.Idle, err, want)
 		}
+	}
+}
+
+func TestWithNothingReadyEachCauseIsGivenOnce(t *testing.T) {
+	doc := parse(t, "- [/] a @al id:a\n- [ ] b needs:a id:b\n- [ ] c needs:a\n- [ ] d needs:b\n- [ ] e needs:gone\n- [ ] f needs:lost\n")
+	_, out, err := doc.Next(NextRequest{Owner: "bo"})
+	got := regexp.MustCompile(`\b[b-z]{7} (")`).ReplaceAllString(out.Idle, "$1")
+	const want = `Nothing is ready: "a" is claimed by @al; "b" is blocked by "a"; ` +
+		`"e" is blocked by "gone", a label that no task has; "f" is blocked by "lost", a label that no task has; and 2 more.`
+	if err != nil || got != want {
+		t.Errorf("got %q and %v, want %q", got, err, want)
 	}
 }
 
@@ -92,6 +104,19 @@ func TestNextRefuses(t *testing.T) {
 	} {
 		if _, _, err := parse(t, list).Next(asked); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", asked, err, want)
+		}
+	}
+}
+
+func TestARefusalSaysHowToPassAnEarlierPhase(t *testing.T) {
+	plan := parseAt(t, "specs/001-a/tasks.md", "## Phase 1: Core\n- [?] T001 a\n## Phase 2: Polish\n- [ ] T002 b\n- [ ] T003 c\n")
+	for keyword, passes := range map[string]bool{"T002": true, "T003": false} {
+		_, _, err := plan.Next(NextRequest{Keyword: keyword})
+		if err == nil || strings.Contains(err.Error(), "give its section") != passes {
+			t.Errorf("%s: got %v", keyword, err)
+		}
+		if _, _, err := plan.Next(NextRequest{Keyword: keyword, Section: "Polish"}); (err == nil) != passes {
+			t.Errorf("%s with its section: got %v", keyword, err)
 		}
 	}
 }

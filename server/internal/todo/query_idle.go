@@ -12,20 +12,18 @@ import (
 // whyIdle says what stands in the way of the tasks that are left, and what would change that.
 func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 	const shown = 6
-	var asking, held, blocked []Task
-	var toMerge []string
+	var asking, held, finished, blocked []Task
 	total, aside := 0, 0
 	offersAside := c.Section != "" && d.OtherForm() == "" && !some(tasks, isWork)
 	for t := range tasks {
 		total++
 		there, _ := t.Elsewhere()
-		if branch := fmt.Sprintf("%.80q", there.Branch); there.closed() && !slices.Contains(toMerge, branch) {
-			toMerge = append(toMerge, branch)
-		}
 		switch {
 		case t.Status() == Done || t.text() == "":
 		case t.asideRole() != noRole && !t.is(isUnsure) && !offersAside:
 			aside++
+		case there.closed():
+			finished = append(finished, t)
 		case t.Status() == Open && t.hasPartLeft():
 		case t.asks():
 			asking = append(asking, t)
@@ -35,7 +33,7 @@ func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 			held = append(held, t)
 		}
 	}
-	left := slices.Concat(asking, held, blocked)
+	left := slices.Concat(asking, held, finished, blocked)
 	switch {
 	case len(left) == 0 && d.OtherForm() != "":
 		return "No list item is left to hand out. " + d.OtherForm()
@@ -50,17 +48,43 @@ func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 	case len(left) == 0:
 		return "All done."
 	}
+	finished, toMerge := oneForEachBranch(finished)
+	telling := slices.Concat(asking, held, finished, oneForEachCause(blocked))
 	reasons := make([]string, len(left))
-	for i, t := range left[:min(len(left), shown)] {
+	for i, t := range telling[:min(len(telling), shown)] {
 		if reasons[i] = t.named() + " " + t.obstacle(c.Owner); c.gaveBack(t) && t.ready(c.Owner, c.Section != "") {
 			reasons[i] = t.named() + " is one that you gave back"
 		}
 	}
-	idle := "Nothing is ready: " + firstOf(reasons, shown, "; ") + "."
+	idle := "Nothing is ready: " + firstOf(reasons, min(len(telling), shown), "; ") + "."
 	if len(toMerge) > 0 {
 		idle += " To bring in what is finished, merge " + firstOf(toMerge, shown, ", ") + "."
 	}
 	return idle
+}
+
+// oneForEachBranch keeps the first task that each branch has closed, and gives the branches' quoted names.
+func oneForEachBranch(finished []Task) (first []Task, branches []string) {
+	for _, t := range finished {
+		there, _ := t.Elsewhere()
+		if branch := fmt.Sprintf("%.80q", there.Branch); !slices.Contains(branches, branch) {
+			first, branches = append(first, t), append(branches, branch)
+		}
+	}
+	return first, branches
+}
+
+// oneForEachCause leaves out the tasks that queue beside or behind an earlier one: a whole plan may wait for one task.
+func oneForEachCause(blocked []Task) (first []Task) {
+	explained := map[Task]bool{}
+	for _, t := range blocked {
+		cause := t.Blockers()[0].Task
+		if cause == (Task{}) || !explained[cause] {
+			first = append(first, t)
+		}
+		explained[cause], explained[t] = true, true
+	}
+	return first
 }
 
 func firstOf(parts []string, shown int, separator string) string {
@@ -92,7 +116,9 @@ func (t Task) obstacle(owner string) string {
 // inRepository is String, with how the task in the way stands on another branch.
 func (b Blocker) inRepository() string {
 	if b.Task != (Task{}) {
-		if there, _ := b.Task.Elsewhere(); there.Taken() {
+		if there, _ := b.Task.Elsewhere(); there.closed() {
+			return fmt.Sprintf("%s, which is %s on branch %.80q but not merged here", b, there.State, there.Branch)
+		} else if there.Taken() {
 			return fmt.Sprintf("%s, which is %s on branch %.80q", b, there.State, there.Branch)
 		}
 	}

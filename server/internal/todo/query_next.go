@@ -119,6 +119,9 @@ func (c choice) refusal(t Task) error {
 		why = t.obstacle(c.Owner)
 	case waits && blocker.Kind != Subtask:
 		why = "waits for " + blocker.inRepository()
+		if _, still := t.wait(true); !still {
+			why += ". If it does not need that, give its section as well"
+		}
 	case shared:
 		why = "has a subtask, " + rival.named() + ", that " + rival.holding()
 	default:
