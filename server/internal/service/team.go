@@ -231,11 +231,11 @@ func (c change) continues(earlier change) bool {
 	return len(c.notes) > len(earlier.notes) && len(unknownLines(earlier.notes, c.notes)) == 0
 }
 
-// holdersOf names whoever held the tasks of a change, where their own lines no longer show it.
+// holdersOf names whoever held the tasks of a change, where their own lines do not show it.
 func holdersOf(change todo.Change) (remarks []string) {
 	const shown = 3
 	before := change.Before
-	if len(change.Edits) == 0 || change.After.Len() > before.Len() {
+	if len(change.Tasks) == 0 || change.After.Len() > before.Len() {
 		return nil
 	}
 	pairs := sync.OnceValue(func() match.Partners { return match.Follow(before, change.After) })
@@ -247,7 +247,16 @@ func holdersOf(change todo.Change) (remarks []string) {
 		if !known || was.IsFor(task.Meta().Owner) {
 			continue
 		}
-		if remark := was.HeldBy(); remark != "" && len(remarks) < shown && !slices.Contains(remarks, remark) {
+		remark := was.HeldBy()
+		if len(change.Edits) == 0 { // as when someone tries to free a claim that is another worktree's
+			there, held := was.Elsewhere()
+			if !held {
+				continue
+			} else if there.Worktree != "" {
+				remark += fmt.Sprintf(" To change that, work in %q.", there.Worktree)
+			}
+		}
+		if remark != "" && len(remarks) < shown && !slices.Contains(remarks, remark) {
 			remarks = append(remarks, remark)
 		}
 	}

@@ -116,7 +116,7 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	}
 	result := Result{Snapshot: current.Snapshot, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks,
 		Remarks: proposed.Remarks, Warnings: proposed.Warnings()}
-	if result.Changed && !req.claims {
+	if !req.claims {
 		result.Remarks = append(result.Remarks, holdersOf(proposed.Change)...)
 	}
 	entry := store.Entry{ID: proposed.id, Actor: req.Actor.ID, ActorName: req.Actor.Name, Summary: proposed.summary, With: proposed.with, Turn: proposed.turn}

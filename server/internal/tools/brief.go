@@ -52,7 +52,7 @@ func Brief(p Picture) string {
 	plans := planLines(p.Plans)
 	groups := []group{
 		{"Your claim, still in progress", heldLines(p.Own, p.List), 0, len(p.Own)},
-		{"Answered, and kept for the owner", statusLines(p.Status.Answered, p.Status.Branch, true), 0, len(p.Status.Answered)},
+		{"Answered, and kept for who asked", statusLines(p.Status.Answered, p.Status.Branch, true), 0, len(p.Status.Answered)},
 		{"In progress, not claimed in this conversation", statusLines(others, p.Status.Branch, false), 0, len(others)},
 		{"Next", statusLines(next, p.Status.Branch, false), 0, ready},
 		{"Plans with work left", plans, 0, len(plans)},

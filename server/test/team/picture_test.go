@@ -79,6 +79,18 @@ func TestAQuietClaimIsFreedByItsCommand(t *testing.T) {
 	}
 }
 
+func TestFreeingAClaimFromAnotherWorktreeSaysWhereItIs(t *testing.T) {
+	main := newRepo(t, plan)
+	fix := main.worktree("fix")
+	fix.next("--owner", "ann")
+	free := []string{"edit", "Fix login", "--status", "open", "--owner="}
+	wantWords(t, main.run(free...), "Nothing needed changing", `claimed by @ann on branch "fix"`, fix.dir)
+	fix.run(free...)
+	if said := main.run(free...); strings.Contains(said, "@ann") {
+		t.Errorf("the claim is gone, but it says %s", said)
+	}
+}
+
 func TestAQuietClaimIsNoReasonToDeleteATrunk(t *testing.T) {
 	main := newRepo(t, plan)
 	main.git("branch", "-m", "stable")
