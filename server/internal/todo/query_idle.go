@@ -56,11 +56,11 @@ func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 			reasons[i] = t.named() + " is one that you gave back"
 		}
 	}
-	idle := "Nothing is ready: " + firstOf(reasons, min(len(telling), shown), "; ") + "."
-	if len(toMerge) > 0 {
-		idle += " To bring in what is finished, merge " + firstOf(toMerge, shown, ", ") + "."
+	idle := "Nothing is ready: "
+	if len(toMerge) > 0 { // First, because an agent that reads no further asks again for ever.
+		idle = "Nothing is ready. To bring in what is finished, merge " + firstOf(toMerge, shown, ", ") + ". In the way: "
 	}
-	return idle
+	return idle + firstOf(reasons, min(len(telling), shown), "; ") + "."
 }
 
 // oneForEachBranch keeps the first task that each branch has closed, and gives the branches' quoted names.

@@ -67,7 +67,14 @@ func statusTest(f Filter) (func(Task) bool, error) {
 	if err != nil {
 		return nil, Refuse("%q is not a status. Use one of: %s.", mdtext.Excerpt(f.Status), strings.Join(Statuses(), ", "))
 	}
-	return func(t Task) bool { return t.Status() == status || t.ExactStatus() == status }, nil
+	return func(t Task) bool {
+		return t.Status() == status || t.ExactStatus() == status || status == Doing && t.doingElsewhere()
+	}, nil
+}
+
+func (t Task) doingElsewhere() bool {
+	there, _ := t.Elsewhere()
+	return there.State == Doing.String()
 }
 
 // tasksIn yields the tasks of every section that a name matches, or all tasks for no name.

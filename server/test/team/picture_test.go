@@ -91,6 +91,15 @@ func TestFreeingAClaimFromAnotherWorktreeSaysWhereItIs(t *testing.T) {
 	}
 }
 
+func TestWhatIsInProgressIncludesOtherWorktrees(t *testing.T) {
+	main := newRepo(t, "- [ ] Fix login\n- [ ] Pay\n- [ ] Ship\n")
+	fix := main.worktree("fix")
+	fix.next("--owner", "ann", "--finish", "Fix login")
+	if said := main.run("list", "--status", "doing"); !strings.Contains(said, "Pay") || strings.Contains(said, "Ship") || strings.Contains(said, "login") {
+		t.Errorf("in progress are:\n%s", said)
+	}
+}
+
 func TestAQuietClaimIsNoReasonToDeleteATrunk(t *testing.T) {
 	main := newRepo(t, plan)
 	main.git("branch", "-m", "stable")
