@@ -46,7 +46,7 @@ func (e element) firstWords() (words string) {
 // reading is what cmark makes of a list.
 type reading struct {
 	tasks []parentage
-	code  []string // the lines of its code blocks that are not blank
+	code  []string // the lines of its tasks' code blocks that are not blank
 }
 
 type parentage struct {
@@ -64,8 +64,13 @@ func (r *reading) add(e element, around parentage, underBox bool) {
 		around, underBox = parentage{parent: e.line()}, underBox || boxed
 	case words != "" && e.Children[0].XMLName.Local == "paragraph":
 		around.underNote = true
-	case e.XMLName.Local == "code_block":
-		r.code = append(r.code, slices.DeleteFunc(strings.Split(e.Text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })...)
+	case e.XMLName.Local == "code_block" && around.parent > 0:
+		for line := range strings.Lines(e.Text) {
+			// cmark counts a fence's own indent in bytes, and so leaves spaces where that had a tab.
+			if strings.TrimSpace(line) != "" {
+				r.code = append(r.code, strings.TrimLeft(line, " "))
+			}
+		}
 	}
 	for _, child := range e.Children {
 		r.add(child, around, underBox)

@@ -252,7 +252,7 @@ func lostLine(c Change, touched int) string {
 	if touched >= 0 {
 		t := c.Before.Task(touched)
 		outside = outside[:t.start()] + outside[t.end():]
-		if below, ok := t.below(); ok && !t.is(isJoined) && t.style().numbered() {
+		if below, ok := t.below(); ok && !t.is(isJoined) && below.style().numbered() {
 			renumbered = string(c.Before.src[below.start():mdtext.LineEnd(c.Before.src, below.start())])
 		}
 	}
