@@ -31,7 +31,7 @@ func usageErrorf(format string, args ...any) error {
 type reportedError struct{ error }
 
 // softMemoryLimit is where the collector starts to work harder, so that lists at the limits fit 512 MiB.
-const softMemoryLimit = 350 << 20
+const softMemoryLimit = 320 << 20
 
 // Run runs one command line and returns its exit code.
 func Run(args []string) int {

@@ -1,16 +1,21 @@
 package repo
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"ticklist/server/internal/store"
 )
 
 // gitTimeout bounds one command, so that a stuck git cannot stall every request.
@@ -22,7 +27,16 @@ var errNoGit = errors.New("git is not installed")
 type git string
 
 // run gives what a command printed, even if it then failed. Input is one item a line.
-func (g git) run(ctx context.Context, input []string, args ...string) ([]byte, error) {
+func (g git) run(ctx context.Context, input []string, args ...string) (out []byte, err error) {
+	err = g.stream(ctx, input, args, func(printed io.Reader) (err error) {
+		out, err = io.ReadAll(printed)
+		return err
+	})
+	return out, err
+}
+
+// stream hands read what a command prints. An error from read stops the command.
+func (g git) stream(ctx context.Context, input, args []string, read func(io.Reader) error) error {
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "-c", "core.fsmonitor=", "-C", string(g)}, args...)...)
@@ -39,22 +53,33 @@ func (g git) run(ctx context.Context, input []string, args ...string) ([]byte, e
 	}
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
-	out, err := cmd.Output()
+	printed, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err == nil {
+		if err := read(printed); err != nil {
+			cancel()
+			_ = cmd.Wait() // it was stopped
+			return err
+		}
+		err = cmd.Wait()
+	}
 	switch {
 	case err == nil:
-		return out, nil
+		return nil
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errNoGit
+		return errNoGit
 	}
 	for line := range strings.Lines(complaint.String()) {
 		if cause, fatal := strings.CutPrefix(line, "fatal: "); fatal {
-			return out, fmt.Errorf("git says %.200q", strings.TrimSpace(cause))
+			return fmt.Errorf("git says %.200q", strings.TrimSpace(cause))
 		}
 	}
-	return out, fmt.Errorf("git %s failed: %w", args[0], err)
+	return fmt.Errorf("git %s failed: %w", args[0], err)
 }
 
-// object is empty where a name means nothing.
+// object is empty where a name means nothing, or a blob too large to be a list.
 type object struct {
 	id, kind string
 	data     []byte
@@ -62,31 +87,47 @@ type object struct {
 
 // cat reads objects in one process. After a failure it gives those that came before it.
 func (g git) cat(ctx context.Context, names []string) ([]object, error) {
+	return g.catWithin(ctx, names, math.MaxInt)
+}
+
+// catWithin fails with ErrTooMuch at the first object that would take it past so many bytes.
+func (g git) catWithin(ctx context.Context, names []string, room int) (objects []object, err error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	out, err := g.run(ctx, names, "cat-file", "--batch")
-	var objects []object
-	for len(objects) < len(names) {
-		header, rest, whole := bytes.Cut(out, []byte("\n"))
-		if !whole {
-			break
+	err = g.stream(ctx, names, []string{"cat-file", "--batch"}, func(printed io.Reader) error {
+		for out := bufio.NewReaderSize(printed, 64<<10); ; {
+			o, err := readObject(out, room)
+			if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+				return nil // git says why, if that was early
+			} else if err != nil {
+				return err
+			}
+			objects, room = append(objects, o), room-len(o.data)
 		}
-		words := strings.Split(string(header), " ")
-		size, notFound := strconv.Atoi(words[len(words)-1])
-		if notFound != nil || len(words) != 3 {
-			objects, out = append(objects, object{}), rest
-			continue
-		}
-		if size >= len(rest) {
-			break
-		}
-		objects, out = append(objects, object{words[0], words[1], rest[:size]}), rest[size+1:]
-	}
+	})
 	if err == nil && len(objects) < len(names) {
 		err = errors.New("git cat-file stopped early")
 	}
 	return objects, err
+}
+
+func readObject(out *bufio.Reader, room int) (object, error) {
+	header, err := out.ReadString('\n')
+	words := strings.Split(strings.TrimSuffix(header, "\n"), " ")
+	size, notFound := strconv.Atoi(words[len(words)-1])
+	switch {
+	case err != nil || notFound != nil || len(words) != 3:
+		return object{}, err
+	case words[1] == "blob" && size > store.MaxFileSize:
+		_, err = out.Discard(size + 1)
+		return object{}, err
+	case size > room:
+		return object{}, ErrTooMuch
+	}
+	data := make([]byte, size+1)
+	_, err = io.ReadFull(out, data)
+	return object{words[0], words[1], data[:size:size]}, err
 }
 
 // commitTime reads the committer's date from a commit.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"ticklist/server/internal/store"
 )
 
 // ErrNoRepository is the answer for a list that lies in none.
@@ -27,8 +29,14 @@ type Range struct {
 	Limit int       // on their number, where it is below maxCommits
 }
 
-// maxCommits bounds a history, all of whose versions are in memory at once.
-const maxCommits = 1000
+// These bound a history, all of whose versions are in memory at once.
+const (
+	maxCommits      = 1000
+	maxHistoryBytes = 2 * store.MaxFileSize
+)
+
+// ErrTooMuch comes with the newer part of a history whose versions do not all fit in memory.
+var ErrTooMuch = errors.New("the list's past versions are too large to read them all")
 
 // place gives a survey to answer one question about the past from.
 func (r *Reader) place() (*survey, git, objectCache, error) {
@@ -67,7 +75,7 @@ func (r *Reader) Worktrees(ctx context.Context) ([]Line, error) {
 }
 
 func (c objectCache) one(ctx context.Context, g git, file, commit string) (*Version, error) {
-	c, err := c.with(ctx, g, file, []string{commit})
+	c, err := c.with(ctx, g, file, []string{commit}, store.MaxFileSize)
 	if version := c.at(commit); version != nil {
 		return version, nil
 	}
@@ -94,7 +102,9 @@ func (r *Reader) History(ctx context.Context, ranges ...Range) ([][]Commit, erro
 			wanted = append(wanted, c.ID, c.parent)
 		}
 	}
-	objects, _ = objects.with(ctx, g, s.file, wanted) // what it lacks is left out below
+	if objects, err = objects.with(ctx, g, s.file, wanted, maxHistoryBytes); !errors.Is(err, ErrTooMuch) {
+		err = nil // what it lacks is left out below
+	}
 	histories := make([][]Commit, len(ranges))
 	for i, commits := range listed {
 		for _, c := range commits {
@@ -105,7 +115,7 @@ func (r *Reader) History(ctx context.Context, ranges ...Range) ([][]Commit, erro
 			}
 		}
 	}
-	return histories, ctx.Err()
+	return histories, cmp.Or(ctx.Err(), err)
 }
 
 type listedCommit struct {

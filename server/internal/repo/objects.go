@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
-	"maps"
+	"errors"
 	"path"
-	"slices"
 	"strings"
-
-	"ticklist/server/internal/store"
 )
 
 // objectCache remembers the list by object id, which cannot go stale.
@@ -27,9 +24,9 @@ func (c objectCache) at(commit string) *Version {
 	return c.versions[blob]
 }
 
-// with gives a cache of just these commits, and reads what c lacks in at most
-// two processes. A partial clone may not have all, so the most wanted go first.
-func (c objectCache) with(ctx context.Context, g git, file string, commits []string) (objectCache, error) {
+// with gives a cache of just these commits, and reads what c lacks in at most two processes.
+// A partial clone may not have all, nor may all fit the room in bytes, so the most wanted go first.
+func (c objectCache) with(ctx context.Context, g git, file string, commits []string, room int) (objectCache, error) {
 	next := objectCache{map[string]string{}, map[string]*Version{}}
 	folder, name := path.Split(file)
 	var unknown, trees []string
@@ -47,23 +44,23 @@ func (c objectCache) with(ctx context.Context, g git, file string, commits []str
 		next.blobOf[unknown[i]] = tree.file(name)
 	}
 
-	lacking := map[string]bool{}
-	for _, blob := range next.blobOf {
+	var blobs []string
+	for _, commit := range commits {
+		blob := next.blobOf[commit]
 		if version := c.versions[blob]; version != nil {
 			next.versions[blob] = version
-		} else if blob != "" {
-			lacking[blob] = true
+		} else if !asked[blob] {
+			asked[blob], blobs = true, append(blobs, blob)
 		}
 	}
-	blobs := slices.Collect(maps.Keys(lacking))
-	found, err := g.cat(ctx, blobs)
-	if err != nil { // cat-file gives up at the first blob that it may not fetch
+	found, err := g.catWithin(ctx, blobs, room)
+	if err != nil && !errors.Is(err, ErrTooMuch) { // cat-file gives up at the first blob that it may not fetch
 		present, _ := g.run(ctx, blobs, "rev-list", "--objects", "--ignore-missing", "--missing=allow-any", "--stdin") // or none is
-		found, _ = g.cat(ctx, strings.Fields(string(present)))
+		found, _ = g.catWithin(ctx, strings.Fields(string(present)), room)
 	}
 	for _, blob := range found {
-		if blob.kind == "blob" && len(blob.data) <= store.MaxFileSize {
-			next.versions[blob.id] = &Version{bytes.Clone(blob.data)}
+		if blob.kind == "blob" {
+			next.versions[blob.id] = &Version{blob.data}
 		}
 	}
 	if treeErr != nil {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +22,8 @@ import (
 // period is our own list's history since a moment.
 type period struct {
 	since   time.Time
-	start   []byte        // the list then
-	commits []repo.Commit // newest first
+	start   []byte                // the list then
+	commits iter.Seq[repo.Commit] // newest first
 }
 
 // Report tells what has happened to a list since a time ago such as 3d, a date or a git revision.
@@ -44,17 +46,23 @@ func (s *Service) Report(ctx context.Context, file, since string) (shared.Report
 	}
 	report.Since, report.Warnings = wireTime(past.since), p.warnings
 	groups := map[string]*[]shared.ReportTask{stateDone: &report.Finished, stateDropped: &report.Dropped, stateDoing: &report.Doing, stateWaiting: &report.Waiting}
-	closed, added, err := p.ownWork(past)
+	closed, added, gone, err := p.ownWork(past)
 	if err != nil {
 		return shared.ReportOutput{}, err
 	}
-	for _, it := range p.items() {
-		if it.state != stateOpen && (!it.closed() || it.origin.Authored.IsZero() || !it.origin.Authored.Before(past.since)) {
-			closed = append(closed, it)
-		}
+	add := func(it item) {
+		addRow(groups[it.state], &report.Warnings, func() shared.ReportTask { return p.reported(it, it.owner) })
 	}
 	for _, it := range closed {
-		addRow(groups[it.state], &report.Warnings, func() shared.ReportTask { return p.reported(it, it.owner) })
+		add(it)
+	}
+	for _, g := range gone {
+		addRow(groups[g.state], &report.Warnings, func() shared.ReportTask { return g.row })
+	}
+	for _, it := range p.items() {
+		if it.state != stateOpen && (!it.closed() || it.origin.Authored.IsZero() || !it.origin.Authored.Before(past.since)) {
+			add(it)
+		}
 	}
 	theirs := p.lacking(func(f foreign) bool { return f.base < 0 })
 	p.date(theirs)
@@ -111,14 +119,17 @@ func (p *picture) periodInGit(ctx context.Context, since string) (past period, e
 		return period{}, todo.Refuse("%q is not a time ago such as 3d or 12h, a date such as 2027-01-31, or a git revision.", mdtext.Excerpt(since))
 	}
 	histories, err := p.team.reader.History(ctx, repo.Range{Tip: p.here.Tip, Not: []string{start.ID}})
-	if err != nil {
+	if errors.Is(err, repo.ErrTooMuch) {
+		p.warnings = append(p.warnings, "Only the newest commits of so large a list are read. Older work lacks its author and time, and is missing if it was cleared away.")
+	} else if err != nil {
 		return period{}, fmt.Errorf("cannot read the history of %s: %w", p.List.Name, err)
 	}
-	past.start, past.commits = start.Version.Data, histories[0]
+	commits := histories[0]
 	if !bytes.Equal(p.Doc.Source(), p.here.Committed.Data) {
 		saved := repo.Commit{Authored: p.Modified, Before: p.here.Committed, After: &repo.Version{Data: p.Doc.Source()}}
-		past.commits = slices.Insert(past.commits, 0, saved)
+		commits = slices.Insert(commits, 0, saved)
 	}
+	past.start, past.commits = start.Version.Data, slices.Values(commits)
 	return past, nil
 }
 
@@ -129,24 +140,30 @@ func (p *picture) periodInJournal(since string) (period, error) {
 			mdtext.Excerpt(since), p.List.Name)
 	}
 	p.warnings = append(p.warnings, "Git has no history of this list, so this is from the journal: recent changes made through Ticklist on this computer, and no edits by hand.")
-	past := period{since: when, start: p.Doc.Source(), commits: slices.Collect(journalled(p.List.Path, p.Doc, when))}
-	if n := len(past.commits); n > 0 {
-		past.start = past.commits[n-1].Before.Data
+	past := period{since: when, start: p.Doc.Source(), commits: journalled(p.List.Path, p.Doc, when)}
+	for commit := range past.commits {
+		past.start = commit.Before.Data
 	}
 	return past, nil
 }
 
+// goneRow is a task that was closed and then cleared away. As an item it would keep its version of the list in memory.
+type goneRow struct {
+	state string
+	row   shared.ReportTask
+}
+
 // ownWork compares the list with its start, so that what was taken back does not
 // count. The commits say who did the rest, and what was closed and then cleared away.
-func (p picture) ownWork(past period) (closed, added []item, err error) {
+func (p picture) ownWork(past period) (closed, added []item, gone []goneRow, err error) {
 	start, err := sibling(p.Doc, past.start)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read %s as it was then: %w", p.List.Name, err)
+		return nil, nil, nil, fmt.Errorf("cannot read %s as it was then: %w", p.List.Name, err)
 	}
 	closing, adding := map[int]repo.Commit{}, map[int]repo.Commit{}
-	var gone []item
+	titles := map[string]string{}
 	accounted := map[string]bool{} // by words, the tasks that are gone and whose last move is known
-	for e := range events(slices.Values(past.commits), p.Doc) {
+	for e := range events(past.commits, p.Doc) {
 		if _, later := closing[e.here]; !later && e.moved() && e.closed() {
 			closing[e.here] = e.commit
 		}
@@ -154,8 +171,16 @@ func (p picture) ownWork(past period) (closed, added []item, err error) {
 			adding[e.here] = e.commit
 		}
 		if e.here < 0 && e.moved() && !accounted[e.words] {
-			if accounted[e.words] = true; e.closed() {
-				gone = append(gone, item{e.task, foreign{change: e.change}, e.commit})
+			if accounted[e.words] = true; e.closed() && len(gone) <= 2*maxRows {
+				row := p.reported(item{e.task, foreign{change: e.change}, e.commit}, e.owner)
+				for i, title := range row.Task.Section { // a title is part of its version's bytes
+					if titles[title] == "" {
+						own := strings.Clone(title)
+						titles[own] = own
+					}
+					row.Task.Section[i] = titles[title]
+				}
+				gone = append(gone, goneRow{e.state, row})
 			}
 		}
 	}
@@ -168,14 +193,14 @@ func (p picture) ownWork(past period) (closed, added []item, err error) {
 			continue
 		}
 		task := p.Doc.Task(c.there)
-		if c.closed() && c.moved() && inPeriod(closing[c.there]) {
+		if c.closed() && c.moved() && inPeriod(closing[c.there]) && len(closed) <= 2*maxRows {
 			closed = append(closed, item{task, foreign{change: c}, closing[c.there]})
 		}
-		if c.base < 0 && inPeriod(adding[c.there]) {
+		if c.base < 0 && inPeriod(adding[c.there]) && !task.Aside() && len(added) <= maxRows {
 			added = append(added, item{task, foreign{change: c}, adding[c.there]})
 		}
 	}
-	return append(closed, gone...), added, nil
+	return closed, added, gone, nil
 }
 
 // nameJournalled says who made the changes that are not committed, and when, as far as the journal knows.

@@ -17,7 +17,7 @@ import (
 type event struct {
 	change // here is its index in the version that was asked about
 	task   todo.Task
-	commit repo.Commit // without an ID if it is not committed
+	commit repo.Commit // without its versions, and without an ID if it is not committed
 }
 
 // events tells what each commit did, and follows the tasks to one version of the list.
@@ -33,7 +33,7 @@ func events(commits iter.Seq[repo.Commit], onto *todo.Doc) iter.Seq[event] {
 			if err != nil {
 				continue
 			}
-			before = earlier
+			before, commit.Before, commit.After = earlier, nil, nil
 			var pairs match.Partners
 			if !bytes.Equal(after.Source(), onto.Source()) {
 				pairs = match.Follow(after, onto)

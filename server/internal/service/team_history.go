@@ -3,6 +3,8 @@ package service
 import (
 	"bytes"
 	"context"
+	"errors"
+	"iter"
 	"slices"
 	"time"
 
@@ -44,7 +46,7 @@ func (t *team) pastAt(head string) *past {
 // history takes a failure for an empty past. What is held then stays held.
 func (t *team) history(ranges ...repo.Range) [][]repo.Commit {
 	histories, err := t.reader.History(context.Background(), ranges...)
-	if err != nil {
+	if err != nil && !errors.Is(err, repo.ErrTooMuch) {
 		return make([][]repo.Commit, len(ranges))
 	}
 	return histories
@@ -143,15 +145,17 @@ func (t *team) beforeRemoval(f foreign, head string, doc *todo.Doc) foreign {
 		if err != nil {
 			return f
 		}
-		commits := t.history(repo.Range{Tip: f.copy.Tip, Not: []string{head}})[0]
-		if theirs, err := sibling(base, f.copy.Current.Data); err == nil && f.copy.Path != "" {
-			commits = append(slices.Collect(journalled(f.copy.Path, theirs, time.Time{})), commits...)
-		}
-		for e := range events(slices.Values(commits), base) {
-			if _, later := p.removals[pair][e.here]; !later && e.moved() {
-				p.removals[pair][e.here] = e.change
+		record := func(commits iter.Seq[repo.Commit]) {
+			for e := range events(commits, base) {
+				if _, later := p.removals[pair][e.here]; !later && e.moved() {
+					p.removals[pair][e.here] = change{standing: e.standing, note: e.note} // its version would stay in memory
+				}
 			}
 		}
+		if theirs, err := sibling(base, f.copy.Current.Data); err == nil && f.copy.Path != "" {
+			record(journalled(f.copy.Path, theirs, time.Time{}))
+		}
+		record(slices.Values(t.history(repo.Range{Tip: f.copy.Tip, Not: []string{head}})[0]))
 	}
 	if last := p.removals[pair][f.base]; last.closed() || last.state == stateDoing {
 		f.standing, f.note = last.standing, last.note

@@ -87,7 +87,6 @@ func trace(inquiries []inquiry, commits []repo.Commit, known map[originKey]repo.
 	settle := func(commits iter.Seq[repo.Commit], open map[int]inquiry, found func(inquiry, repo.Commit)) {
 		for e := range events(commits, theirs) {
 			if q, asked := open[e.here]; asked && e.moved() && e.same(standingOf(theirs.Task(e.here))) {
-				e.commit.Before, e.commit.After = nil, nil
 				found(q, e.commit)
 				if delete(open, e.here); len(open) == 0 {
 					return

@@ -67,33 +67,42 @@ func (d *Doc) cycles() []cycle {
 	order := make([]int, size) // 0 before a visit, and past every order once the node's part is known
 	var found []cycle
 	var stack []int
+	// A chain of dependencies can be far deeper than calls may nest within the memory limit.
+	type visit struct {
+		node, lowest, height int
+		edges                []int // those not yet followed
+	}
 	visited := 0
-	var visit func(node int) int
-	visit = func(node int) int {
-		if order[node] != 0 {
-			return order[node]
+	visits := []visit{{node: -1}}
+	for _, t := range needy {
+		visits[0].edges = append(visits[0].edges, startOf(t))
+	}
+	for len(visits) > 1 || len(visits[0].edges) > 0 {
+		v := &visits[len(visits)-1]
+		if len(v.edges) > 0 {
+			next := v.edges[0]
+			if v.edges = v.edges[1:]; order[next] != 0 {
+				v.lowest = min(v.lowest, order[next])
+				continue
+			}
+			visited++
+			order[next] = visited
+			visits, stack = append(visits, visit{next, visited, len(stack), graph.edges(next)}), append(stack, next)
+			continue
 		}
-		visited++
-		order[node] = visited
-		lowest, height := visited, len(stack)
-		stack = append(stack, node)
-		for _, next := range graph.edges(node) {
-			lowest = min(lowest, visit(next))
-		}
-		if lowest == order[node] {
-			part := stack[height:]
+		if v.lowest == order[v.node] {
+			part := stack[v.height:]
 			for _, member := range part {
 				order[member] = size + 1
 			}
 			if len(part) > 1 {
 				found = append(found, cycle{graph, slices.Sorted(slices.Values(part))})
 			}
-			stack = stack[:height]
+			stack = stack[:v.height]
 		}
-		return lowest
-	}
-	for _, t := range needy {
-		visit(startOf(t))
+		visits = visits[:len(visits)-1]
+		outer := &visits[len(visits)-1]
+		outer.lowest = min(outer.lowest, v.lowest)
 	}
 	return found
 }

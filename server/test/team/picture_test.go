@@ -210,6 +210,17 @@ func TestReport(t *testing.T) {
 	wantWords(t, harness.Connect(t, main.command("serve")).Must(t, "list-todos", harness.Args{"since": "3d"}), "Write docs", docs)
 }
 
+func TestAReportSaysWhenItReadsOnlyTheNewestCommits(t *testing.T) {
+	main := newRepo(t, plan+"\n"+strings.Repeat("x", 22<<20)+"\n")
+	for _, task := range []string{"Fix login", "Write docs"} {
+		main.edit("[ ] "+task, "[x] "+task)
+		main.commit()
+	}
+	report := decode[shared.ReportOutput](main, "report", "--since", "HEAD~2")
+	wantReported(t, report.Finished, "Fix login,", "Write docs, Kim "+main.git("rev-parse", "HEAD")[:7])
+	wantWords(t, strings.Join(report.Warnings, " "), "Only the newest commits")
+}
+
 func TestReportWithoutARepository(t *testing.T) {
 	dir, _ := harness.Project(t, plan+"- [x] Old job\n")
 	c := checkout{t: t, dir: dir, home: t.TempDir()}

@@ -14,19 +14,23 @@ import (
 	"ticklist/server/test/harness"
 )
 
+func gitIn(t *testing.T, dir, home string) func(args ...string) string {
+	return func(args ...string) string {
+		cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + home}
+		outcome := harness.Run(t, cmd)
+		if outcome.Code != 0 {
+			t.Errorf("git %s: %s", args, outcome.Stderr)
+		}
+		return outcome.Stdout
+	}
+}
+
 func TestAddingWhileGitReplacesAndStagesTheList(t *testing.T) {
 	const tasks, rounds = 200, 100
 	for _, name := range []string{"TODO.md", "docs/TASKS.md"} {
 		dir, home := t.TempDir(), t.TempDir()
-		git := func(args ...string) string {
-			cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-			cmd.Dir, cmd.Env = dir, []string{"HOME=" + home}
-			outcome := harness.Run(t, cmd)
-			if outcome.Code != 0 {
-				t.Errorf("git %s: %s", args, outcome.Stderr)
-			}
-			return outcome.Stdout
-		}
+		git := gitIn(t, dir, home)
 		git("init")
 		for _, branch := range []string{"b0", "b1"} {
 			git("checkout", "-b", branch)

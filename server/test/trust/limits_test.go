@@ -41,7 +41,7 @@ func limitCases() map[string]limitCase {
 		"quotes in a row":  refusedFile(func() string { return fill(">") }, "100 levels"),
 		"one line more":    refusedFile(func() string { return strings.Repeat("- a\n", lineLimit) + "- a" }, "250,000 lines"),
 		"many bullets":     refusedFile(func() string { return "- a\n" + strings.Repeat("  "+strings.Repeat("- ", 60)+"a\n", lineLimit-1) }, "260,000 bullets"),
-		"many fields":      refusedFile(func() string { return strings.Repeat("- [ ] a #b id:c needs:d,e,f\n", lineLimit) }, "1,000,000 tags"),
+		"many fields":      refusedFile(func() string { return strings.Repeat("- [ ] a #b id:c needs:d"+strings.Repeat(",e", 98)+"\n", 10_000) }, "1,000,000 tags"),
 
 		"name":            refusedCall(small, "add-todo", args{"name": long}, "64 KiB"),
 		"notes":           refusedCall(small, "add-todo", args{"name": "Third", "notes": long}, "64 KiB"),
