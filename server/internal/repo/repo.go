@@ -81,11 +81,10 @@ func (r *Reader) Lock(ctx context.Context) (release func(), err error) {
 		return func() {}, nil
 	}
 	// A lock covers a folder and creates nothing, so git's may be read-only.
-	lock, err := store.Acquire(ctx, filepath.Join(repository.Common, "HEAD"))
-	if err != nil {
-		return nil, fmt.Errorf("cannot lock the repository to claim a task: %w", err)
+	if release, err = store.AcquireFolder(ctx, repository.Common); err != nil {
+		return nil, fmt.Errorf("cannot claim a task: %w", err)
 	}
-	return lock.Release, nil
+	return release, nil
 }
 
 // Look gives the same Sight for as long as nothing has changed, and then starts no git.

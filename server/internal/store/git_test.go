@@ -68,7 +68,7 @@ func TestAWriteYieldsToGitAndStaysOutOfItsSight(t *testing.T) {
 	harness.Write(t, held, "")
 	synctest.Test(t, func(t *testing.T) {
 		touch(t, held, 0)
-		lock, outcome := &Lock{list, func() {}}, make(chan error)
+		lock, outcome := &Lock{path: list, unlock: func() {}}, make(chan error)
 		go func() { outcome <- lock.Replace(Snapshot{Data: []byte("old\n"), Exists: true}, []byte("ours\n")) }()
 		synctest.Wait()
 		harness.WantOnly(t, dir, ".git", "TODO.md")

@@ -30,6 +30,8 @@ var turns sync.Map
 type Lock struct {
 	path   string
 	unlock func() // nil while the folder does not exist
+	// Its holders write elsewhere, so nothing shows whether the queue moves.
+	blind bool
 }
 
 // Acquire waits for the lock of the list at path, which must be absolute and
@@ -63,6 +65,15 @@ func AcquireAll(ctx context.Context, paths ...string) ([]*Lock, error) {
 		}
 	}
 	return locks, nil
+}
+
+// AcquireFolder waits for the lock of a folder in which nothing is to be written.
+func AcquireFolder(ctx context.Context, folder string) (release func(), err error) {
+	lock := &Lock{path: filepath.Join(folder, "none"), blind: true}
+	if err := lock.take(ctx); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, explain("lock", folder, err)
+	}
+	return lock.Release, nil
 }
 
 // Release may be called more than once.
@@ -104,7 +115,7 @@ func (l *Lock) take(ctx context.Context) error {
 			l.unlock = got.unlock
 			return got.err
 		case <-ticker.C:
-			if round++; round > lockRounds || !writtenWithin(l.path, lockTimeout) {
+			if round++; round > lockRounds || !l.blind && !writtenWithin(l.path, lockTimeout) {
 				return ErrLocked
 			}
 		case <-ctx.Done():

@@ -71,6 +71,17 @@ func TestAWriterWhoGaveUpDoesNotKeepTheLock(t *testing.T) {
 	holdElsewhere(t, dir)()
 }
 
+func TestAFolderThatNobodyWritesInGetsTheLongWait(t *testing.T) {
+	dir := t.TempDir()
+	defer holdElsewhere(t, dir)()
+	shorten(t, &lockTimeout)
+	start := time.Now()
+	_, err := AcquireFolder(t.Context(), dir)
+	if waited := time.Since(start); !errors.Is(err, ErrLocked) || waited < lockRounds*lockTimeout {
+		t.Errorf("got %v after %v", err, waited)
+	}
+}
+
 func TestAWaiterLocksTheFolderThatIsThereNow(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "docs")
 	harness.Check(t, os.Mkdir(dir, 0o755))

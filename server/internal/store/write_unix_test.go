@@ -46,7 +46,7 @@ func writeApart(list, line string) error {
 		}
 		old, err := Read(list, nil)
 		if err == nil {
-			err = (&Lock{list, unlock}).Replace(old, append(old.Data, line...))
+			err = (&Lock{path: list, unlock: unlock}).Replace(old, append(old.Data, line...))
 		}
 		if unlock(); !errors.Is(err, ErrChanged) {
 			return err
