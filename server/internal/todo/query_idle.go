@@ -42,7 +42,7 @@ func (c choice) whyIdle(d *Doc, tasks iter.Seq[Task]) string {
 	case total == 0:
 		return "There are no tasks."
 	case len(left) == 0 && aside > 0:
-		return fmt.Sprintf("All done, but for what is aside (%d). Name one, or its section, to be handed it.", aside)
+		return fmt.Sprintf("All done. What is aside (%d) is not counted as work; to be handed one, name it or its section.", aside)
 	case len(left) == 0 && c.Query != "":
 		return fmt.Sprintf("All that hold %q are done.", mdtext.Excerpt(c.Query))
 	case len(left) == 0:
