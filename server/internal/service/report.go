@@ -67,7 +67,7 @@ func (s *Service) Report(ctx context.Context, file, since string) (shared.Report
 	theirs := p.lacking(func(f foreign) bool { return f.base < 0 })
 	p.date(theirs)
 	for _, it := range append(added, slices.DeleteFunc(theirs, func(it item) bool { return it.origin.Authored.Before(past.since) })...) {
-		if !it.task.Aside() {
+		if !it.task.Aside() && !it.closed() { // one that is closed too is told of once
 			addRow(&report.Added, &report.Warnings, func() shared.ReportTask { return p.reported(it, "") })
 		}
 	}

@@ -226,10 +226,12 @@ func TestReportWithoutARepository(t *testing.T) {
 	c := checkout{t: t, dir: dir, home: t.TempDir()}
 	c.run("done", "login")
 	c.run("add", "Ship")
+	c.run("add", "Brief job")
+	c.run("edit", "Brief job", "--status", "dropped")
 	c.run("done", "docs")
 	c.run("undo")
 	report := decode[shared.ReportOutput](c, "report")
-	if report.Source != "journal" || len(report.Finished) != 1 || report.Finished[0].Title != "Fix login" || len(report.Added) != 1 {
+	if report.Source != "journal" || len(report.Finished) != 1 || report.Finished[0].Title != "Fix login" || len(report.Added) != 1 || len(report.Dropped) != 1 {
 		t.Errorf("the report is %+v", report)
 	}
 }
