@@ -140,7 +140,7 @@ type TreeNode struct {
 	Tooltip string `json:"tooltip,omitempty"`
 	// State is a task's, as in Task.
 	State string `json:"state,omitempty"`
-	// Sign is the state that deserves an icon, or "overdue".
+	// Sign is the state that deserves an icon, or "overdue" or "unmerged".
 	Sign string `json:"sign,omitempty"`
 	// Question is what the task waits with.
 	Question string `json:"question,omitempty"`

@@ -674,7 +674,7 @@ export type TreeNode = {
   tooltip?: string;
   /** State is a task's, as in Task. */
   state?: string;
-  /** Sign is the state that deserves an icon, or "overdue". */
+  /** Sign is the state that deserves an icon, or "overdue" or "unmerged". */
   sign?: string;
   /** Question is what the task waits with. */
   question?: string;

@@ -28,7 +28,7 @@ class Commands {
   byName(): Record<string, Command> {
     const { actions, tree } = this;
     return {
-      showList: (subject) => (subject?.target ? tree.reveal(subject.target) : tree.show()),
+      showList: () => tree.show(),
       findTask: () => this.find(),
       filter: () => this.filter(),
       clearFilter: () => tree.narrow({ filter: "" }),
@@ -118,7 +118,7 @@ class Commands {
   }
 
   private async archive(): Promise<void> {
-    const lists = await this.actions.ask("lists", {});
+    const lists = (await this.actions.ask("lists", {}))?.filter(({ exists }) => exists);
     const list = lists && (await chooseList(lists, "Archive the finished tasks of which list?"));
     if (list) await this.actions.change("archive", { target: { file: list.file } });
   }

@@ -28,6 +28,6 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(actions, tree),
     tree,
     showOverview(companion),
-    showStatus(companion),
+    showStatus(companion, tree),
   );
 }

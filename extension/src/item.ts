@@ -18,7 +18,7 @@ const icons: Record<string, vscode.ThemeIcon> = {
   waiting: icon("question", "problemsWarningIcon.foreground"),
   blocked: icon("lock", "descriptionForeground"),
   elsewhere: icon("git-branch", "charts.purple"),
-  done: icon("pass", "charts.green"),
+  unmerged: icon("pass", "charts.green"),
   dropped: icon("circle-slash", "descriptionForeground"),
   aside: icon("dash", "descriptionForeground"),
   overdue: icon("calendar", "errorForeground"),
@@ -39,7 +39,7 @@ export function itemOf(node: TreeNode): vscode.TreeItem {
   ];
   return {
     id: node.id,
-    label: { label, highlights: node.alert ? [[0, node.alert.length]] : [] },
+    label: node.alert ? { label, highlights: [[0, node.alert.length]] } : label,
     description: node.description,
     tooltip: node.tooltip ? tooltip : undefined,
     accessibilityInformation: { label: [label, node.description].filter(Boolean).join(", ") },

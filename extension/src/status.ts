@@ -2,20 +2,27 @@
 
 import * as vscode from "vscode";
 import type { Companion } from "./companion";
+import type { Tree } from "./tree";
 
-export function showStatus(companion: Companion): vscode.Disposable {
+/** It takes no argument, as VS Code goes on passing those of an earlier draw, which it has forgotten. */
+const revealCommand = "ticklist.revealInProgress";
+
+export function showStatus(companion: Companion, tree: Tree): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
   item.name = "Ticklist";
   const draw = (): void => {
     const settings = vscode.workspace.getConfiguration("ticklist");
-    const { text, tooltip, task } = companion.status;
+    const { text, tooltip } = companion.status;
     item.text = `$(checklist) ${text}`;
     item.tooltip = tooltip;
-    item.command = settings.get("tree", true)
-      ? { title: "Show List", command: "ticklist.showList", arguments: [{ target: task }] }
-      : "ticklist.open";
+    item.command = settings.get("tree", true) ? revealCommand : "ticklist.open";
     if (text && settings.get("statusBar", true)) item.show();
     else item.hide();
   };
-  return vscode.Disposable.from(item, companion.onDidChange(draw), vscode.workspace.onDidChangeConfiguration(draw));
+  return vscode.Disposable.from(
+    item,
+    vscode.commands.registerCommand(revealCommand, () => tree.reveal(companion.status.task)),
+    companion.onDidChange(draw),
+    vscode.workspace.onDidChangeConfiguration(draw),
+  );
 }

@@ -78,7 +78,9 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
   getTreeItem(row: TreeNode): vscode.TreeItem {
     const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
     const closed = row.state === "done" || row.state === "dropped";
-    return { ...itemOf(row), checkboxState: row.state ? (closed ? Checked : Unchecked) : undefined };
+    const item = itemOf(row);
+    if (row.state) item.checkboxState = closed ? Checked : Unchecked;
+    return item;
   }
 
   handleDrag(rows: readonly TreeNode[], transfer: vscode.DataTransfer): void {
@@ -108,7 +110,9 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
   }
 
   /** Shows a task, whatever folds or hides it. */
-  async reveal(target: Target): Promise<void> {
+  async reveal(target: Target | undefined): Promise<void> {
+    await this.show();
+    if (!target) return;
     for (const wider of [undefined, { filter: "" }, { hideDone: false }]) {
       if (wider) await this.narrow(wider);
       const path = await this.actions.ask("path", { ...this.narrowing, target });
@@ -148,8 +152,11 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     if (!row) return;
     path.forEach((each, i) => this.parents.set(each, path[i - 1]));
     await this.redrawIfChanged();
-    // A row can be gone again by now, and there is then nothing to show.
-    await this.view.reveal(row, { select: true, focus }).then(undefined, () => undefined);
+    const reveal = () => this.view.reveal(row, { select: true, focus });
+    // It fails if VS Code is just fetching the same rows, and again if the row is gone by now.
+    await Promise.resolve(reveal())
+      .catch(reveal)
+      .catch(() => undefined);
   }
 
   private async tick({ id, target }: TreeNode, box: vscode.TreeItemCheckboxState): Promise<void> {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { eventually, scenarioInOwnEditor } from "./harness/index.mjs";
-import { buffer, openAt, placeCursor, statusBecomes } from "./harness/list.mjs";
+import { answer, buffer, fileBecomes, placeCursor, showList, statusBecomes } from "./harness/list.mjs";
 
 const plan = ".cursor/Plans/cache.md";
 
@@ -11,7 +11,16 @@ scenarioInOwnEditor(
   { folders: { project: { [plan]: "- [ ] Cache the pages\n" } } },
   async (editor) => {
     await statusBecomes(editor, "0/1");
-    await openAt(editor, undefined, plan);
+    await showList(editor, "Cache the pages");
+    await editor.page.locator(".sidebar .pane-header", { hasText: plan }).waitFor();
+    await editor.palette("Ticklist: Add Task");
+    await answer(editor, `Add Task to ${plan}`, "Mistake");
+    await fileBecomes(editor, "- [ ] Cache the pages\n- [ ] Mistake\n", plan);
+    await editor.palette("Ticklist: Undo");
+    await fileBecomes(editor, "- [ ] Cache the pages\n", plan);
+
+    await editor.palette("Ticklist: Open TODO.md");
+    await eventually(async () => assert.equal((await buffer(editor)).text, "- [ ] Cache the pages\n"));
     await placeCursor(editor);
     await editor.page.keyboard.type("- [ ] Measure");
     await statusBecomes(editor, "0/2");

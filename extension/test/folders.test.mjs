@@ -1,12 +1,14 @@
 // The tree and the status bar in each kind of workspace.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { scenarioInOwnEditor } from "./harness/index.mjs";
 import {
   companionId,
   fileBecomes,
+  inputBox,
   notice,
+  openAt,
+  press,
   row,
   showList,
   statusBecomes,
@@ -28,11 +30,20 @@ scenarioInOwnEditor(
     await editor.vscode((vscode) => vscode.workspace.findFiles("**/*.md"));
     assert.equal(await companionId(editor), null);
     assert.equal(await statusItem(editor).count(), 0);
-    assert.equal(await editor.page.locator(".activitybar .codicon-checklist:visible").count(), 0);
+    await editor.page.locator(".activitybar .codicon-checklist").click();
+    await editor.page.locator(".welcome-view").getByText("Take the short tour").click();
+    await editor.page.locator(".getting-started-step", { hasText: "Hand a task to an agent" }).click();
+    await editor.page
+      .frameLocator("iframe.webview")
+      .frameLocator("#active-frame")
+      .getByText("ticklist setup")
+      .waitFor();
+    await editor.screenshot("welcome");
+    assert.equal(await companionId(editor), null);
+    await editor.command("workbench.action.closeAllEditors");
 
     await editor.cli("add", "Page the results");
     await statusBecomes(editor, "0/1");
-    await editor.page.locator(".activitybar .codicon-checklist").click();
     await treeBecomes(editor, "api/TODO.md, Page the results, web/TODO.md");
     assert.match(await row(editor, "web/TODO.md").innerText(), /no tasks yet/);
 
@@ -48,25 +59,22 @@ scenarioInOwnEditor(
     assert.equal(await editor.read("../docs/TODO.md"), "- [x] Write the guide\n");
     await statusBecomes(editor, "1/2");
 
-    await row(editor, "Page the results").hover();
-    await row(editor, "Page the results").getByRole("button", { name: "Start with Copilot" }).click();
+    await press(row(editor, "Page the results"), "Start with Copilot");
     await notice(editor, "Copilot is off").waitFor();
 
     await row(editor, "api/specs/tasks.md").click();
     await tick(editor, "T001 Draft", "api/specs/tasks.md");
     assert.equal(await editor.read("specs/tasks.md"), "- [x] T001 Draft\n");
 
-    const git = (...args) => execFileSync("git", args, { cwd: editor.path("."), env: editor.env, stdio: "pipe" });
-    git("init");
-    git("add", "TODO.md");
-    git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Start");
-    git("worktree", "add", "../paging");
-    await row(editor, "paging/TODO.md").click();
-    await treeBecomes(editor, `${folders}, api/specs/tasks.md, T001 Draft, paging/TODO.md, Page the results`);
-    await tick(editor, "Page the results", "paging/TODO.md");
-    assert.match(await editor.read("../paging/TODO.md"), /\[x\] Page the results/);
-    assert.match(await editor.read(), /\[ \] Page the results/);
-    await editor.screenshot("folders");
+    await editor.write({ "../web/app.ts": "  // TODO(kim): cache the pages\n" });
+    await openAt(editor, "cache", "../web/app.ts");
+    await editor.palette("Ticklist: Add Task from Selection");
+    await editor.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "web/TODO.md" }).click();
+    assert.equal(await (await inputBox(editor, "Add Task to web/TODO.md")).inputValue(), "cache the pages");
+    await editor.page.keyboard.press("Escape");
+
+    await editor.restarting(() => editor.page.reload());
+    await row(editor, "Page the results").waitFor();
   },
 );
 

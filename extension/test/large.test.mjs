@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { eventually, scenarioInOwnEditor } from "./harness/index.mjs";
-import { buffer, openAt, reportTime, row, save, statusBecomes } from "./harness/list.mjs";
+import { buffer, chosen, inputBox, openAt, reportTime, row, save, statusBecomes } from "./harness/list.mjs";
 
 const list = Array.from({ length: 10_000 }, (_, n) => `- [ ] Task ${n + 1} of a long list\n`).join("");
 
@@ -32,6 +32,17 @@ scenarioInOwnEditor(
       await eventually(async () => assert.equal(await row(editor, `Outside ${n}`).count(), n));
       await statusBecomes(editor, `${n}/${10_000 + n}`);
     });
+
+    await editor.palette("Ticklist: Find Task");
+    const search = await inputBox(editor, "Find Task");
+    await reportTime(t, "a search to its first result", 9, async (n) => {
+      await search.fill(`long ${n}777`);
+      const first = page.locator(".quick-input-list .monaco-list-row.focused", { hasText: `Task ${n}777 of` });
+      await eventually(async () => assert.ok(await first.isVisible()));
+    });
+    await page.keyboard.press("Enter");
+    await chosen(editor, "Task 9777 of a long list");
+    await page.keyboard.press("Home");
 
     const keystroke = async () => {
       await page.keyboard.press("?");

@@ -1,13 +1,16 @@
-// The tree, the status bar and what shows in the file.
+// The tree and the status bar.
 
 import assert from "node:assert/strict";
 import { eventually, scenario } from "./harness/index.mjs";
 import {
+  answer,
   buffer,
+  chosen,
   fileBecomes,
+  fromMenu,
   notice,
   openAt,
-  placeCursor,
+  press,
   reportTime,
   row,
   showList,
@@ -33,29 +36,11 @@ const list = `# Shop
 
 const labels = "Now, Fix login, Checkout, Cart, Pay, Search, Later, Coupons";
 
-async function fromMenu(editor, label, action) {
-  await row(editor, label).click({ button: "right" });
-  // A menu ignores the mouse for its first moment, so the keyboard chooses.
-  const item = editor.page.locator(".monaco-menu .action-item", { hasText: action });
-  await item.waitFor();
-  await eventually(async () => {
-    await editor.page.keyboard.press("ArrowDown");
-    assert.match(await item.getAttribute("class"), /focused/);
-  });
-  await editor.page.keyboard.press("Enter");
-}
-
-async function answer(editor, text) {
-  await editor.page.locator(".quick-input-title", { hasText: /(Add|Rename) Task/ }).waitFor();
-  await editor.page.locator(".quick-input-box input").fill(text);
-  await editor.page.keyboard.press("Enter");
-}
-
 scenario("a box in the tree changes one byte, and outside edits show", { "TODO.md": list }, async (editor, t) => {
   await showList(editor, labels);
   await statusBecomes(editor, "1/6 · Fix login");
-  assert.match(await row(editor, "Fix login").innerText(), /@ada · in progress/);
-  assert.match(await row(editor, "Pay").innerText(), /needs auth/);
+  assert.match(await row(editor, "Fix login").innerText(), /@ada · Fix login\s*in progress/);
+  assert.match(await row(editor, "Pay").innerText(), /waits for Fix login/);
 
   await row(editor, "Search").locator(".monaco-checkbox").click();
   await fileBecomes(editor, list.replace("[ ] Search", "[x] Search"));
@@ -80,7 +65,7 @@ scenario("a box in the tree changes one byte, and outside edits show", { "TODO.m
 scenario("the tree renames, moves, removes with undo, adds and hides", { "TODO.md": list }, async (editor) => {
   await showList(editor, labels);
   await fromMenu(editor, "Search", "Rename");
-  await answer(editor, "Find");
+  await answer(editor, "Rename Task", "Find");
   await treeBecomes(editor, labels.replace("Search", "Find"));
   assert.equal(await editor.read(), list.replace("Search", "Find"));
 
@@ -95,12 +80,13 @@ scenario("the tree renames, moves, removes with undo, adds and hides", { "TODO.m
   await editor.page.keyboard.press("ArrowDown");
   await editor.page.keyboard.press("Delete");
   await treeBecomes(editor, "Now, Find, Fix login, Later, Coupons");
+  await chosen(editor, "Fix login");
   await notice(editor, "Checkout").getByRole("button", { name: "Undo" }).click();
   await treeBecomes(editor, "Now, Find, Fix login, Checkout, Cart, Pay, Later, Coupons");
   assert.equal(await editor.read(), moved);
 
   await fromMenu(editor, "Later", "Add Task Here");
-  await answer(editor, "Gift cards");
+  await answer(editor, "Add Task", "Gift cards");
   await fileBecomes(editor, `${moved}- [ ] Gift cards\n`);
 
   await editor.palette("Ticklist: Hide Done Tasks");
@@ -109,54 +95,54 @@ scenario("the tree renames, moves, removes with undo, adds and hides", { "TODO.m
   await row(editor, "Cart").waitFor();
 });
 
-scenario("an empty tree says how to begin", { "main.go": "package main\n\nfunc slow() {\n}\n" }, async (editor) => {
+scenario("an empty tree says how to begin", {}, async (editor) => {
   await editor.palette("Ticklist: Show List");
   await editor.page.locator(".welcome-view").getByRole("button", { name: "Add Task" }).click();
-  await answer(editor, "First");
+  await answer(editor, "Add Task", "First");
   await treeBecomes(editor, "First");
-
-  await openAt(editor, "func", "main.go");
-  await editor.page.keyboard.press("Shift+ArrowDown");
-  await editor.palette("Ticklist: Add Task from Selection");
-  await answer(editor, "Speed up");
-  await eventually(async () => {
-    assert.match(await editor.read(), /- \[ \] First\n- \[ \] Speed up\n {2}\[main\.go:3\]\(main\.go#L3-L4\)\n$/);
-  });
+  await press(row(editor, "First"), "Add Task Here");
+  await answer(editor, "Add Subtask", "Inner");
+  await chosen(editor, "Inner");
+  assert.match(await editor.read(), /- \[ \] First\n {2}- \[ \] Inner\n$/);
 });
 
-scenario("the file shows progress and problems, completes and ticks", { "TODO.md": list }, async (editor) => {
-  await openAt(editor, "Coupons");
-  await editor.page.locator(".view-line", { hasText: /Now.*1\sof\s5\sdone/ }).waitFor();
-  await editor.page.keyboard.type(" needs:");
-  await editor.page.locator(".suggest-widget .monaco-list-row.focused", { hasText: "auth" }).waitFor();
-  await editor.page.keyboard.press("Tab");
-  await editor.page.keyboard.type("or");
-  await eventually(async () => {
-    const messages = await editor.vscode((vscode) =>
-      vscode.languages.getDiagnostics(vscode.window.activeTextEditor.document.uri).map(({ message }) => message),
-    );
-    assert.match(messages.join(), /needs "author"/);
-  });
-
-  await placeCursor(editor, "Search");
-  await editor.palette("Ticklist: Tick or Reopen Current Line");
-  const text = list.replace("[ ] Search", "[x] Search").replace("Coupons", "Coupons needs:author");
-  await eventually(async () => assert.deepEqual(await buffer(editor), { text, dirty: true }));
-  await editor.command("workbench.action.files.save");
+scenario("a click on the status bar or a section's name unfolds", { "TODO.md": list }, async (editor) => {
+  await showList(editor, labels);
+  await editor.command("workbench.actions.treeView.ticklist.tasks.collapseAll");
+  await treeBecomes(editor, "Now, Later");
+  await row(editor, "Later").locator(".label-name").click();
+  await treeBecomes(editor, "Now, Later, Coupons");
+  await editor.command("workbench.view.explorer");
+  await statusItem(editor).click();
+  await chosen(editor, "Fix login");
+  await row(editor, "Checkout").locator(".monaco-tl-twistie").click();
+  await treeBecomes(editor, labels);
 });
 
-scenario("Start with Copilot reaches the model with that task", { "TODO.md": list }, async (editor) => {
-  await editor.chat.open();
-  await openAt(editor);
-  const lenses = editor.page.locator(".codelens-decoration a", { hasText: "Start with Copilot" });
-  await eventually(async () => assert.equal(await lenses.count(), 2));
-  editor.chat.script([], "On it.");
-  await lenses.first().click();
-  const [{ text, tools }] = (await editor.chat.finish()).requests;
+const mixed = `- [ ] **Ship** the [guide](docs/guide.md), which has a title far too long for any side bar @kim due:2001-01-01
+  See ![the chart](https://example.invalid/chart.png) and *ask*.
+- [!] Odd
+- [?] Name it
+- [x] ~~Fax~~
+`;
 
-  const { tasks } = JSON.parse(await editor.cli("list", "--all", "--json"));
-  assert.ok(text.includes(`id: ${tasks.find((task) => task.text === "Search").id}\ntask: Search\n`), text);
-  assert.ok(tools.some((tool) => tool.endsWith("update-todo")));
+scenario("rows read well at the default width", { "TODO.md": mixed, "docs/guide.md": "Guide\n" }, async (editor) => {
+  const title = "Ship the guide, which has a title far too long for any side bar";
+  await showList(editor, `${title}, Name it, Fax, Aside`);
+  await statusBecomes(editor, "1/3");
+  assert.match(await row(editor, title).innerText(), /^overdue · @kim · Ship/);
+  await row(editor, "Name it").locator(".codicon-question").waitFor();
+  await row(editor, "Fax").locator(".codicon-circle-slash").waitFor();
+  assert.match(await row(editor, "Aside").innerText(), /1, not counted/);
+
+  await row(editor, title)
+    .locator(".label-name")
+    .hover({ position: { x: 20, y: 5 } });
+  const hover = editor.page.locator(".monaco-hover:visible");
+  assert.equal(await hover.locator("strong").innerText(), "Ship");
+  assert.equal(await hover.locator("img").count(), 0);
+  await hover.getByText("guide", { exact: true }).click();
+  await eventually(async () => assert.equal((await buffer(editor)).text, "Guide\n"));
 });
 
 const markup = "$(bug) <b>b</b> [go](command:workbench.action.quit)";
@@ -164,14 +150,18 @@ const visible = (text) => text.replaceAll("\u200b", "");
 
 scenario(
   "markup in a task shows as text",
-  { "TODO.md": `# T\n\n## ${markup}!\n\n- [/] ${markup}\n` },
+  { "TODO.md": `# T\n\n## \`${markup}\`!\n\n- [/] \`${markup}\`\n- [ ] Bare ${markup}\n` },
   async (editor) => {
     const { page } = editor;
     const showsText = async (place, expected = markup) => {
       await eventually(async () => assert.ok(visible(await place.innerText()).includes(expected)));
       assert.equal(await place.locator('b, .codicon-bug, a[href^="command"], a[data-href^="command"]').count(), 0);
     };
-    await showList(editor, `${markup}!, ${markup}`);
+    await showList(editor, `${markup}!, ${markup}, Bare $(bug) b go`);
+    await row(editor, "Bare $(bug) b go").locator(".label-name").hover();
+    await showsText(page.locator(".monaco-hover:visible"), "Bare $(bug) <b>b</b> go");
+    await page.mouse.move(640, 400);
+    await page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
     await showsText(row(editor, `${markup}!`));
     await showsText(row(editor, markup));
     await showsText(statusItem(editor));
@@ -194,7 +184,7 @@ scenario(
 
 scenario(
   "each piece of interface can be switched off",
-  { "TODO.md": `${list}- [ ] Odd needs:x\n` },
+  { "TODO.md": `${list}- [ ] Odd needs:x due:2001-01-01\n` },
   async (editor, t) => {
     await showList(editor, `${labels}, Odd`);
     await openAt(editor);
@@ -203,13 +193,14 @@ scenario(
       statusBar: statusItem(editor),
       codeLens: editor.page.locator(".codelens-decoration a").first(),
       headingProgress: editor.page.locator(".view-line", { hasText: /of\s\d\sdone/ }).first(),
+      lineStates: editor.page.locator(".view-line", { hasText: "overdue" }),
       diagnostics: editor.page.locator(".squiggly-warning").first(),
     };
     for (const [name, piece] of Object.entries(pieces)) {
       await piece.waitFor();
       t.after(() => editor.configure(`ticklist.${name}`, undefined));
     }
-    for (const name of ["codeLens", "headingProgress", "diagnostics"])
+    for (const name of ["codeLens", "headingProgress", "lineStates", "diagnostics"])
       await editor.configure(`ticklist.${name}`, false);
     // A new count proves that the restarted companion has drawn all that it is going to.
     await editor.cli("done", "Coupons");
@@ -229,7 +220,7 @@ scenario(
     await treeBecomes(editor, "TODO.md, Own, plans/launch.md");
     await editor.palette("Ticklist: Add Task");
     await editor.pick("plans/launch.md");
-    await answer(editor, "Celebrate");
+    await answer(editor, "Add Task", "Celebrate");
     await fileBecomes(editor, "- [ ] Announce\n- [ ] Celebrate\n", "plans/launch.md");
   },
 );

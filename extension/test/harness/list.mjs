@@ -44,21 +44,77 @@ export function fileBecomes(editor, text, file) {
   return eventually(async () => assert.equal(await editor.read(file), text));
 }
 
-export function row(editor, label) {
-  const named = editor.page.locator(".label-name").getByText(label, { exact: true });
-  return editor.page.locator(".sidebar .customview-tree").getByRole("treeitem").filter({ has: named });
+/** What a row of the tree says before its title. */
+const lead = /^(overdue · )?(@\S+ · )?/;
+
+function rowsOf(editor, view) {
+  return editor.page.locator(`.sidebar .monaco-list[aria-label^="${view}"] .monaco-list-rows .monaco-list-row`);
 }
 
-/** Waits for the tree's labels, joined by ", ". VS Code drops a click on a tree that is still being redrawn. */
+/** A row by its title, in the view "Tasks" or "Overview". */
+export function row(editor, label, view = "Tasks") {
+  const title = new RegExp(`${lead.source}${RegExp.escape(label)}$`);
+  return rowsOf(editor, view).filter({ has: editor.page.locator(".label-name", { hasText: title }) });
+}
+
+/** The text of one part of each row, from the top down. */
+export async function shownRows(editor, view, part) {
+  const rows = await rowsOf(editor, view).evaluateAll(
+    (all, selector) => all.map((each) => [Number(each.dataset.index), each.querySelector(selector).textContent]),
+    part,
+  );
+  return rows.toSorted(([a], [b]) => a - b).map(([, text]) => text);
+}
+
+/** Waits for the tree's titles, joined by ", ". VS Code drops a click on a tree that is still being redrawn. */
 export function treeBecomes(editor, labels) {
-  const shown = editor.page.locator(".sidebar .customview-tree .monaco-list-rows .monaco-list-row");
   return eventually(async () => {
-    const rows = await shown.evaluateAll((all) =>
-      all.map((each) => [Number(each.dataset.index), each.querySelector(".label-name").textContent]),
-    );
-    rows.sort(([a], [b]) => a - b);
-    assert.equal(rows.map(([, label]) => label).join(", "), labels);
+    const shown = await shownRows(editor, "Tasks", ".label-name");
+    assert.equal(shown.map((label) => label.replace(lead, "")).join(", "), labels);
   });
+}
+
+/** Waits until a row is selected, and the keys go to it. */
+export function chosen(editor, label) {
+  return eventually(async () => {
+    assert.match(await row(editor, label).getAttribute("class"), /^(?=.* focused)(?=.* selected)/);
+    assert.equal(await editor.page.locator('.monaco-list[aria-label^="Tasks"]:focus-within').count(), 1);
+  });
+}
+
+/** Chooses from the context menu of a row. */
+export async function fromMenu(editor, label, action) {
+  await row(editor, label).click({ button: "right" });
+  await inMenu(editor, action);
+}
+
+export async function inMenu(editor, action) {
+  // A menu ignores the mouse for its first moment, so the keyboard chooses.
+  const title = editor.page.locator(".action-label", { hasText: new RegExp(`^${RegExp.escape(action)}…?$`) });
+  const item = editor.page.locator(".monaco-menu .action-item", { has: title });
+  await item.waitFor();
+  await eventually(async () => {
+    await editor.page.keyboard.press("ArrowDown");
+    assert.match(await item.getAttribute("class"), /focused/);
+  });
+  await editor.page.keyboard.press("Enter");
+}
+
+/** Presses a button that shows on a row under the mouse. */
+export async function press(line, name) {
+  await line.hover();
+  await line.getByRole("button", { name }).click();
+}
+
+/** The box of the open input or picker that has a title. */
+export async function inputBox(editor, title) {
+  await editor.page.locator(".quick-input-title:visible", { hasText: title }).waitFor();
+  return editor.page.locator(".quick-input-box input");
+}
+
+export async function answer(editor, title, text) {
+  await (await inputBox(editor, title)).fill(text);
+  await editor.page.keyboard.press("Enter");
 }
 
 export async function showList(editor, labels) {

@@ -40,7 +40,7 @@ type group struct {
 var groups = []group{
 	{"Questions", view.Waiting, func(s shared.StatusOutput) []shared.StatusTask { return s.Waiting }},
 	{"In progress", view.Doing, func(s shared.StatusOutput) []shared.StatusTask { return s.Doing }},
-	{"Finished, not merged", view.Done, func(s shared.StatusOutput) []shared.StatusTask { return s.Unmerged }},
+	{"Finished, not merged", unmerged, func(s shared.StatusOutput) []shared.StatusTask { return s.Unmerged }},
 	{"Overdue", overdue, func(s shared.StatusOutput) []shared.StatusTask { return s.Overdue }},
 }
 
@@ -157,6 +157,10 @@ func (g group) rows(list workspace.List, task shared.StatusTask, nameList bool) 
 	if task.State == view.Dropped || task.Elsewhere != nil && task.Elsewhere.State == view.Dropped {
 		row.Sign = view.Dropped
 	}
+	if g.sign == overdue {
+		row.Owner, row.Description = prefixed("@", task.Holder), facts
+		return []shared.TreeNode{row}
+	}
 	rows, detail := []shared.TreeNode{row}, row
 	detail.Kind, detail.Sign = shared.RowDetail, ""
 	if row.Question != "" && task.Note != "" {
@@ -172,12 +176,8 @@ func (g group) rows(list workspace.List, task shared.StatusTask, nameList bool) 
 
 // facts has the branch last, as that is what can be long.
 func (g group) facts(task shared.StatusTask) string {
-	owner := prefixed("@", task.Holder)
 	if g.sign == overdue {
-		if task.Elsewhere != nil {
-			owner = cmp.Or(prefixed("@", task.Elsewhere.Owner), owner)
-		}
-		return joined(owner, "due "+task.Due)
+		return "due " + task.Due
 	}
 	age := ""
 	if since, err := time.Parse(time.RFC3339, task.Since); err == nil {
@@ -186,5 +186,5 @@ func (g group) facts(task shared.StatusTask) string {
 	if task.Quiet {
 		age += ", quiet"
 	}
-	return joined(owner, age, task.Branch)
+	return joined(prefixed("@", task.Holder), age, task.Branch)
 }

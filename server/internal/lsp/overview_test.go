@@ -38,7 +38,7 @@ func TestTheOverviewFollowsANewWorktree(t *testing.T) {
 	t.Parallel()
 	const list = "- [ ] Schema\n- [ ] Name\n- [ ] Docs due:2001-01-01\n"
 	e := opened(t, list)
-	e.overviewBecomes("Overdue · 1\n  Docs\n  due 2001-01-01\n")
+	e.overviewBecomes("Overdue · 1\n  Docs · due 2001-01-01\n")
 	e.git("init", "--initial-branch=main")
 	e.git("add", ".")
 	e.git("commit", "--message=Plan")

@@ -99,14 +99,24 @@ func signOf(task todo.Task) string {
 	if state == view.Ready || state == view.Done || state == view.Blocked && len(task.Blockers()) == 0 {
 		return ""
 	}
+	if there, _ := task.Elsewhere(); state == view.Elsewhere && there.State != view.Doing {
+		return strings.Replace(there.State, view.Done, unmerged, 1)
+	}
 	return state
 }
 
+// unmerged is the sign of a task that is done on another branch.
+const unmerged = "unmerged"
+
 // stateInWords says what the sign means. It leaves out the owner, whom the row names anyway.
 func stateInWords(task todo.Task) string {
-	switch state := view.StateOf(task); signOf(task) {
+	state := view.StateOf(task)
+	if signOf(task) == "" {
+		return ""
+	}
+	switch state.Name {
 	case view.Doing:
-		return inProgress
+		return "in progress"
 	case view.Elsewhere:
 		there, _ := task.Elsewhere()
 		return there.State + " on " + mdtext.Excerpt(there.Branch)
@@ -114,15 +124,9 @@ func stateInWords(task todo.Task) string {
 		if blocker, _ := task.Wait(); blocker.Task != (todo.Task{}) {
 			return "waits for " + mdtext.Excerpt(taskLabel(blocker.Task)) // an id would say nothing to a person
 		}
-		return mdtext.Shorten(state.Reason, longestLabel)
-	case view.Aside:
-		return state.Reason
-	default:
-		return signOf(task)
 	}
+	return cmp.Or(mdtext.Shorten(state.Reason, longestLabel), state.Name)
 }
-
-const inProgress = "in progress"
 
 // ownerOf names nobody on the subtasks of an owned task.
 func ownerOf(task todo.Task) string {

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"strings"
 
 	"ticklist/server/internal/mcp"
@@ -58,19 +59,14 @@ func (f *front) checklist(snap service.Snapshot, rows []row, cursor, message str
 
 // badge says what the fields mean, as the row leaves them out.
 func badge(task todo.Task) string {
-	var words []string
-	state := view.StateOf(task)
-	if state.Name == view.Elsewhere {
-		return state.Reason
-	} else if state.Name != view.Ready && state.Name != view.Done {
-		words = append(words, state.Name)
+	words, state := view.Remarks(task), view.StateOf(task).Name
+	if state == view.Doing || state == view.Aside {
+		words = slices.Insert(words, 0, state)
 	}
-	if task.Overdue() {
-		words = append(words, "overdue")
-	} else if due := task.Meta().Due; due != "" && task.Status() != todo.Done {
+	if due := task.Meta().Due; due != "" && task.Status() != todo.Done && !task.Overdue() {
 		words = append(words, "due "+due)
 	}
-	if owner := task.Meta().Owner; owner != "" {
+	if owner := task.Meta().Owner; owner != "" && state != view.Elsewhere {
 		words = append(words, "@"+owner)
 	}
 	return strings.Join(words, " · ")

@@ -1,0 +1,134 @@
+// Changing tasks from the tree, by mouse and by keyboard.
+
+import assert from "node:assert/strict";
+import { eventually, scenario } from "./harness/index.mjs";
+import {
+  answer,
+  chosen,
+  fileBecomes,
+  fromMenu,
+  inMenu,
+  inputBox,
+  notice,
+  press,
+  row,
+  showList,
+  treeBecomes,
+} from "./harness/list.mjs";
+
+const list = "- [ ] Red\n- [ ] Green\n- [ ] Blue\n";
+
+scenario(
+  "each command changes several rows at once, and Undo takes it back",
+  { "TODO.md": list, "BACKLOG.md": "- [ ] Grey\n" },
+  async (editor) => {
+    const both = (line) => `${line("Red")}\n- [ ] Green\n${line("Blue")}\n`;
+    const labels = "TODO.md, Red, Green, Blue, BACKLOG.md";
+    await showList(editor, labels);
+    for (const [action, typed, changed] of [
+      ["Start", undefined, both((task) => `- [/] ${task}`)],
+      ["Park", "Which shade?", both((task) => `- [?] ${task}\n  Which shade?`)],
+      ["Drop", "", both((task) => `- [x] ~~${task}~~`)],
+      ["Assign", "kim", both((task) => `- [ ] ${task} @kim`)],
+      ["Set Date", "2099-01-15", both((task) => `- [ ] ${task} due:2099-01-15`)],
+      ["Tag", "paint", both((task) => `- [ ] ${task} #paint`)],
+      ["Add Note", "Two coats", both((task) => `- [ ] ${task}\n  Two coats`)],
+      ["Move To", "backlog", "- [ ] Green\n"],
+    ]) {
+      await row(editor, "Red").click();
+      await row(editor, "Blue").click({ modifiers: ["Control"] });
+      await fromMenu(editor, "Blue", action);
+      if (typed !== undefined) await answer(editor, ": 2 Tasks", typed);
+      await fileBecomes(editor, changed);
+      if (action === "Move To") await fileBecomes(editor, "- [ ] Grey\n- [ ] Red\n- [ ] Blue\n", "BACKLOG.md");
+      await editor.palette("Ticklist: Undo");
+      await fileBecomes(editor, list);
+      await eventually(async () => assert.equal(await row(editor, "Red").getAttribute("aria-label"), "Red"));
+    }
+    await fileBecomes(editor, "- [ ] Grey\n", "BACKLOG.md");
+  },
+);
+
+scenario("the keyboard ticks, removes, archives and undoes", { "TODO.md": list }, async (editor) => {
+  const { keyboard } = editor.page;
+  await showList(editor, "Red, Green, Blue");
+  await row(editor, "Red").click();
+  await keyboard.press("Shift+ArrowDown");
+  await keyboard.press("Shift+F10");
+  await inMenu(editor, "Start");
+  await row(editor, "Green").getByText("in progress").waitFor();
+  await keyboard.press("Control+Enter");
+  const ticked = "- [x] Red\n- [x] Green\n- [ ] Blue\n";
+  await fileBecomes(editor, ticked);
+  await editor.palette("Ticklist: Archive Finished Tasks");
+  await treeBecomes(editor, "Blue, Done");
+  await notice(editor, "Archived").getByRole("button", { name: "Undo" }).click();
+  await treeBecomes(editor, "Red, Green, Blue");
+
+  await row(editor, "Red").click();
+  await keyboard.press("Delete");
+  await chosen(editor, "Green");
+  await keyboard.press("Delete");
+  await chosen(editor, "Blue");
+  await editor.cli("add", "An agent's");
+  await keyboard.press("Control+z");
+  await treeBecomes(editor, "Green, Blue, An agent's");
+  await keyboard.press("Control+z");
+  await fileBecomes(editor, `${ticked}- [ ] An agent's\n`);
+});
+
+// The journal of TODO.md has the other tests' changes, which the terminal would take for its own.
+scenario("a notification's Undo means its own change", { "TASKS.md": list }, async (editor) => {
+  const ticked = list.replace("[ ]", "[x]");
+  await showList(editor, "Red, Green, Blue");
+  await row(editor, "Red").locator(".monaco-checkbox").click();
+  await fileBecomes(editor, ticked, "TASKS.md");
+  await fromMenu(editor, "Green", "Remove");
+  await treeBecomes(editor, "Red, Blue");
+  await editor.cli("undo");
+  await notice(editor, "Green").getByRole("button", { name: "Undo" }).click();
+  await notice(editor, /already undone/i).waitFor();
+  assert.equal(await editor.read("TASKS.md"), ticked);
+});
+
+scenario(
+  "a box ticks one task, and gives back the mark that it had",
+  { "TODO.md": `- [/] Busy\n${list}` },
+  async (editor, t) => {
+    await showList(editor, "Busy, Red, Green, Blue");
+    await row(editor, "Busy").locator(".monaco-checkbox").click();
+    await row(editor, "Busy").getByText("in progress").waitFor({ state: "hidden" });
+    await row(editor, "Busy").locator(".monaco-checkbox").click();
+    await row(editor, "Busy").getByText("in progress").waitFor();
+
+    t.after(() => editor.command("ticklist.showDone"));
+    await editor.palette("Ticklist: Hide Done Tasks");
+    // Slow enough for the tick to have taken the row away before the second click.
+    await row(editor, "Red").locator(".monaco-checkbox").dblclick({ delay: 150 });
+    await treeBecomes(editor, "Busy, Green, Blue");
+    assert.equal(await editor.read(), `- [/] Busy\n${list.replace("[ ]", "[x]")}`);
+  },
+);
+
+const lanes =
+  "## Doing\n\nAt most two.\n\n- [ ] One\n\n## Bugs\n\n- [ ] Two\n\n## Bugs\n\n- [ ] Write the guide for\n  new users\n";
+
+scenario("a row means its own section, and an emptied one stays", { "TODO.md": lanes }, async (editor) => {
+  await showList(editor, "Doing, One, Bugs, Two, Bugs, Write the guide for");
+  await fromMenu(editor, "Write the guide for", "Rename");
+  assert.equal(await (await inputBox(editor, "Rename Task")).inputValue(), "Write the guide for new users");
+  await answer(editor, "Rename Task", "Three");
+  await chosen(editor, "Three");
+
+  const second = editor.page.locator('.sidebar [aria-label^="Bugs"][aria-posinset="3"]');
+  await press(second, "Add Task Here");
+  await answer(editor, "Add Task", "Four");
+  await chosen(editor, "Four");
+  await row(editor, "One").dragTo(second);
+  await treeBecomes(editor, "Doing, Bugs, Two, Bugs, Three, Four, One");
+  await row(editor, "Two").dragTo(row(editor, "Doing"));
+  await fileBecomes(
+    editor,
+    "## Doing\n\nAt most two.\n\n- [ ] Two\n\n## Bugs\n\n## Bugs\n\n- [ ] Three\n- [ ] Four\n- [ ] One\n",
+  );
+});
