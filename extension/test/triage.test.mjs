@@ -132,3 +132,16 @@ scenario("a row means its own section, and an emptied one stays", { "TODO.md": l
     "## Doing\n\nAt most two.\n\n- [ ] Two\n\n## Bugs\n\n## Bugs\n\n- [ ] Three\n- [ ] Four\n- [ ] One\n",
   );
 });
+
+scenario(
+  "a heading with no title takes a new task and a dropped one",
+  { "TODO.md": `## Now\n\n${list}\n##\n\n- [ ] Grey\n` },
+  async (editor) => {
+    await showList(editor, "Now, Red, Green, Blue, (no title), Grey");
+    await press(row(editor, "(no title)"), "Add Task Here");
+    await answer(editor, "Add Task", "Pink");
+    await chosen(editor, "Pink");
+    await row(editor, "Red").dragTo(row(editor, "(no title)"));
+    await fileBecomes(editor, "## Now\n\n- [ ] Green\n- [ ] Blue\n\n##\n\n- [ ] Grey\n- [ ] Pink\n- [ ] Red\n");
+  },
+);

@@ -14,15 +14,19 @@ export async function openAt(editor, anchor, file = "TODO.md") {
   await placeCursor(editor, anchor);
 }
 
-export async function placeCursor(editor, anchor) {
-  await editor.vscode(async (vscode, text) => {
-    const shown = vscode.window.activeTextEditor;
-    const whole = shown.document.getText();
-    const at = shown.document.positionAt(text ? whole.indexOf(text) + text.length : whole.length);
-    shown.selection = new vscode.Selection(at, at);
-    shown.revealRange(shown.selection);
-    await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
-  }, anchor ?? "");
+/** Tries again if the cursor's return after a reload crossed it. */
+export function placeCursor(editor, anchor) {
+  return eventually(() =>
+    editor.vscode(async (vscode, text) => {
+      const shown = vscode.window.activeTextEditor;
+      const whole = shown.document.getText();
+      const at = shown.document.positionAt(text ? whole.indexOf(text) + text.length : whole.length);
+      shown.selection = new vscode.Selection(at, at);
+      shown.revealRange(shown.selection);
+      await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+      if (!vscode.window.activeTextEditor.selection.active.isEqual(at)) throw new Error("The cursor did not stay.");
+    }, anchor ?? ""),
+  );
 }
 
 /** The active editor's `{ text, dirty }`. */
