@@ -85,15 +85,17 @@ func (s *server) announceOverview() {
 // listsToSurvey are the folders' own lists, and those changed last.
 func (s *server) listsToSurvey() (lists []workspace.List, more int) {
 	lists, own := s.listsAndOwn()
+	others, changed := lists[own:], map[string]time.Time{}
+	lists = slices.Clone(lists[:own])
+	for _, list := range others {
+		// The editor keeps a deleted list open for minutes, and its name may by now mean another.
+		if info, err := os.Stat(list.Path); err == nil {
+			lists, changed[list.Path] = append(lists, list), info.ModTime()
+		}
+	}
 	keep := max(own, mostListsSurveyed)
 	if len(lists) <= keep {
 		return lists, 0
-	}
-	lists, changed := slices.Clone(lists), map[string]time.Time{}
-	for _, list := range lists[own:] {
-		if info, err := os.Stat(list.Path); err == nil {
-			changed[list.Path] = info.ModTime()
-		}
 	}
 	slices.SortStableFunc(lists[own:], func(a, b workspace.List) int { return changed[b.Path].Compare(changed[a.Path]) })
 	return lists[:keep], len(lists) - keep

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -58,4 +59,12 @@ func TestTheOverviewFollowsANewWorktree(t *testing.T) {
 	equal(t, "our list", e.disk(), list)
 	e.command("undo", shared.UndoParams{Changes: answered.Changes})
 	e.await("the question again", func() bool { return e.overview.Questions == 1 })
+}
+
+func TestTheOverviewCountsARenamedListOnce(t *testing.T) {
+	t.Parallel()
+	e := opened(t, "- [ ] Old due:2001-01-01\n")
+	check(t, os.Rename(e.path(), filepath.Join(e.root, "todo.md")))
+	e.write("TASKS.md", "- [ ] Found due:2001-01-01\n")
+	e.overviewBecomes("Overdue · 2\n  Old · due 2001-01-01\n  Found · due 2001-01-01 · TASKS.md\n")
 }
