@@ -64,7 +64,9 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
 
   async getChildren(parent?: TreeNode): Promise<TreeNode[]> {
     const id = parent?.id ?? "";
-    const asked = this.rowsUnder(id);
+    // A redraw that began before a box was clicked must not move the rows either.
+    const kept = this.held.size > 0 ? this.lastRows.get(id) : undefined;
+    const asked = kept ? Promise.resolve(kept) : this.rowsUnder(id);
     this.drawn.set(id, asked);
     const rows = await asked;
     for (const row of rows) this.parents.set(row, parent);
@@ -181,6 +183,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
 
   /** VS Code drops a click that comes during a redraw, so there is none without need. */
   private async redrawIfChanged(): Promise<void> {
+    if (this.held.size > 0) return;
     for (const [parent, rows] of this.drawn) {
       if (!isDeepStrictEqual(await rows, await this.rowsUnder(parent))) return this.redraw();
     }

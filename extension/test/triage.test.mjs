@@ -104,8 +104,18 @@ scenario(
     t.after(() => editor.command("ticklist.showDone"));
     await editor.palette("Ticklist: Hide Done Tasks");
     // Slow enough for the tick to have taken the row away before the second click.
-    await row(editor, "Red").locator(".monaco-checkbox").dblclick({ delay: 150 });
+    // The page keeps the pace, which a busy machine would stretch between here and there.
+    await row(editor, "Red")
+      .locator(".monaco-checkbox")
+      .evaluate(async (box) => {
+        const { x, y, width, height } = box.getBoundingClientRect();
+        box.click();
+        await new Promise((resolve) => setTimeout(resolve, 350));
+        box.ownerDocument.elementFromPoint(x + width / 2, y + height / 2).click();
+      });
     await treeBecomes(editor, "Busy, Green, Blue");
+    await editor.palette("Ticklist: Show Done Tasks");
+    await treeBecomes(editor, "Busy, Red, Green, Blue");
     assert.equal(await editor.read(), `- [/] Busy\n${list.replace("[ ]", "[x]")}`);
   },
 );
