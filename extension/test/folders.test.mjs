@@ -33,6 +33,7 @@ scenarioInOwnEditor(
     await editor.page.locator(".activitybar .codicon-checklist").click();
     await editor.page.locator(".welcome-view").getByText("Take the short tour").click();
     await editor.page.locator(".getting-started-step", { hasText: "Hand a task to an agent" }).click();
+    await editor.command("workbench.action.closeSidebar"); // A narrow walkthrough hides its pages.
     await editor.page
       .frameLocator("iframe.webview")
       .frameLocator("#active-frame")
@@ -41,6 +42,7 @@ scenarioInOwnEditor(
     await editor.screenshot("welcome");
     assert.equal(await companionId(editor), null);
     await editor.command("workbench.action.closeAllEditors");
+    await editor.page.locator(".activitybar .codicon-checklist").click();
 
     await editor.cli("add", "Page the results");
     await statusBecomes(editor, "0/1");

@@ -34,8 +34,10 @@ scenario("the slash command list completes a section and sends its tasks", { "TO
   await typeArgument(editor, "Only this heading", "La");
   await editor.pick("Later");
   const [{ text }] = (await sendPrompt(editor)).requests;
-  assert.match(text, /❎ \w+ Add a dark theme/);
-  assert.doesNotMatch(text, /Cache the forecast/);
+  // The brief before it names the next task of the whole list.
+  const [, sent] = /.*<userRequest>(.*)<\/userRequest>/s.exec(text);
+  assert.match(sent, /❎ \w+ Add a dark theme/);
+  assert.doesNotMatch(sent, /Cache the forecast/);
 });
 
 scenario("the slash command plan sends the goal, and the outline lands", { "TODO.md": list }, async (editor) => {

@@ -62,7 +62,7 @@ scenario("a box in the tree changes one byte, and outside edits show", { "TODO.m
   await row(editor, "Checkout").locator(".monaco-tl-twistie").click();
 });
 
-scenario("the tree renames, moves, removes with undo, adds and hides", { "TODO.md": list }, async (editor) => {
+scenario("the tree renames, moves, removes with undo, adds and hides", { "TODO.md": list }, async (editor, t) => {
   await showList(editor, labels);
   await fromMenu(editor, "Search", "Rename");
   await answer(editor, "Rename Task", "Find");
@@ -88,7 +88,9 @@ scenario("the tree renames, moves, removes with undo, adds and hides", { "TODO.m
   await fromMenu(editor, "Later", "Add Task Here");
   await answer(editor, "Add Task", "Gift cards");
   await fileBecomes(editor, `${moved}- [ ] Gift cards\n`);
+  await chosen(editor, "Gift cards");
 
+  t.after(() => editor.command("ticklist.showDone"));
   await editor.palette("Ticklist: Hide Done Tasks");
   await treeBecomes(editor, "Now, Find, Fix login, Checkout, Pay, Later, Coupons, Gift cards");
   await editor.palette("Ticklist: Show Done Tasks");
