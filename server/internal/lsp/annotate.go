@@ -123,7 +123,12 @@ func unwritten(task todo.Task) string {
 		late = overdue
 	}
 	if state := view.StateOf(task); state.Name == view.Elsewhere {
+		// The editor cuts a line's hints at 43 characters, which would take the owner.
+		const room = 41
 		held = state.Reason
+		if there, _ := task.Elsewhere(); len(joined(late, held)) > room {
+			held = there.State + " on " + clipped(there.Branch) + prefixed(" by ", clipped(prefixed("@", there.Owner)))
+		}
 	}
 	return joined(late, held)
 }

@@ -160,7 +160,9 @@ func (g group) rows(list workspace.List, task shared.StatusTask, nameList bool) 
 		row.Sign = view.Dropped
 	}
 	if g.sign == overdue {
-		row.Owner, row.Description = prefixed("@", task.Holder), facts
+		owner := prefixed("@", task.Holder)
+		row.Owner, row.Description = clipped(owner), facts
+		row.Tooltip = hover(list, task.Text, joined(owner, facts), task.Notes)
 		return []shared.TreeNode{row}
 	}
 	rows, detail := []shared.TreeNode{row}, row

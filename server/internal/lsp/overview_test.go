@@ -68,3 +68,18 @@ func TestTheOverviewCountsARenamedListOnce(t *testing.T) {
 	e.write("TASKS.md", "- [ ] Found due:2001-01-01\n")
 	e.overviewBecomes("Overdue · 2\n  Old · due 2001-01-01\n  Found · due 2001-01-01 · TASKS.md\n")
 }
+
+func TestLongNamesLeaveRoom(t *testing.T) {
+	t.Parallel()
+	e := opened(t, "- [ ] Schema\n")
+	e.git("init", "--initial-branch=main")
+	e.git("add", ".")
+	e.git("commit", "--message=Plan")
+	e.git("worktree", "add", "../partition-the-invoices")
+	e.write("../partition-the-invoices/TODO.md", "- [/] Schema @claude-backend-no-2\n")
+	e.overviewBecomes("In progress · 1\n  Schema\n  @claude-backend-no-2 · age · partition-the-invoices\n")
+	picture, _ := e.draw(false)
+	equal(t, "the tree", picture, "@claude…no-2 · Schema|elsewhere|doing on partition-the-invoices\n")
+	hints := ask[[]inlayHint](e, "textDocument/inlayHint", documentParams{TextDocument: read(e, e.document)})
+	equal(t, "the hint", fmt.Sprint(hints), "[{{0 12} \u00a0\u00a0doing on partiti…ices by @claude…no-2 true}]")
+}

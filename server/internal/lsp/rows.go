@@ -63,7 +63,7 @@ func (o outline) taskRow(task todo.Task) shared.TreeNode {
 		row.Description = joined(count, stateInWords(task), ownerOf(task))
 		return row
 	}
-	row.Owner, row.Description = ownerOf(task), joined(count, stateInWords(task), dueOf(task), task.Meta().Priority)
+	row.Owner, row.Description = clipped(ownerOf(task)), joined(count, stateInWords(task), dueOf(task), task.Meta().Priority)
 	if task.Overdue() {
 		row.Alert = overdue
 	}
@@ -135,6 +135,16 @@ func ownerOf(task todo.Task) string {
 		there.Owner = ""
 	}
 	return prefixed("@", cmp.Or(there.Owner, task.Meta().Owner))
+}
+
+// clipped leaves room beside a name. It keeps both ends, as the names in a team often differ only at one.
+func clipped(name string) string {
+	const head, tail = 7, 4
+	letters := []rune(name)
+	if len(letters) <= head+1+tail {
+		return name
+	}
+	return string(letters[:head]) + "…" + string(letters[len(letters)-tail:])
 }
 
 func dueOf(task todo.Task) string { return prefixed("due ", task.Meta().Due) }
