@@ -211,7 +211,11 @@ func (s *server) initialized(struct{}) {
 	for _, offer := range buffer.Offers(s.options.Storage) {
 		go s.offer(offer)
 	}
-	s.redraw.Request()
+	// The first count has no burst to wait for.
+	go func() {
+		s.notify("ticklist/changed", s.status())
+		s.redraw.Request()
+	}()
 }
 
 func (s *server) enabled(f feature) bool { return !slices.Contains(s.options.Off, string(f)) }
