@@ -56,13 +56,13 @@ export class Cursors implements vscode.Disposable {
     }
     if (editor && !seen.due) seen.selections = editor.selections;
 
-    const { asUri, asPosition } = this.client.code2ProtocolConverter;
+    const toProtocol = this.client.code2ProtocolConverter;
     const params: CursorParams = {
-      uri: asUri(document.uri),
+      uri: toProtocol.asUri(document.uri),
       version: document.version,
       selections: (editor?.selections ?? []).map(({ anchor, active }) => ({
-        anchor: asPosition(anchor),
-        active: asPosition(active),
+        anchor: toProtocol.asPosition(anchor),
+        active: toProtocol.asPosition(active),
       })),
       moves: seen.moves,
       // In another encoding, a save would not write the bytes that the server means.
