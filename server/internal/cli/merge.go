@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -33,6 +35,7 @@ func newMergeCommand(app *app) *cobra.Command {
 			result, err := mergeFiles(args, plain)
 			if result.Conflicts() > 0 {
 				if options := withGitOptions(plain); options != plain {
+					debug.FreeOSMemory()
 					result, err = mergeFiles(args, options)
 				}
 			}
@@ -69,7 +72,9 @@ func mergeFiles(paths []string, options merge.Options) (merge.Result, error) {
 	if tangled == nil && (byTask.ProseConflicts == 0 || byTask.TaskConflicts > 0) {
 		return byTask, nil
 	}
-	byLine, err := mergeByLine(paths, options)
+	// Under load the collector falls behind, and the garbage of one way to merge would add to the next.
+	debug.FreeOSMemory()
+	byLine, err := mergeByLine(paths, options, len(was)+len(our)+len(their))
 	clean := err == nil && byLine.Conflicts() == 0
 	guessed := errors.Is(tangled, merge.ErrInDoubt) && options.Favor == merge.Neither
 	switch {
@@ -78,22 +83,31 @@ func mergeFiles(paths []string, options merge.Options) (merge.Result, error) {
 	case tangled == nil:
 		return byTask, nil
 	case clean:
+		debug.FreeOSMemory()
 		return merge.OneConflict(was, our, their, options), nil
 	}
 	return byLine, err
 }
 
-func mergeByLine(paths []string, options merge.Options) (merge.Result, error) {
+func mergeByLine(paths []string, options merge.Options, size int) (merge.Result, error) {
 	args := []string{"merge-file", "--stdout", "--marker-size", strconv.Itoa(options.MarkerSize), "-L", "ours", "-L", "base", "-L", "theirs"}
 	for name, side := range sides {
 		if side == options.Favor {
 			args = append(args, "--"+name)
 		}
 	}
-	data, err := exec.Command("git", append(args, "--", paths[1], paths[0], paths[2])...).Output()
+	git := exec.Command("git", append(args, "--", paths[1], paths[0], paths[2])...)
+	out := bytes.NewBuffer(make([]byte, 0, size+size/6)) // less than it needs while it doubles
+	var complaint bytes.Buffer
+	git.Stdout, git.Stderr = out, &complaint
+	err := git.Run()
+	data := out.Bytes()
 	const mostConflicts = 127 // git's exit code counts them, and is higher for a failure
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 && exit.ExitCode() <= mostConflicts {
-		return merge.Result{Data: data, ProseConflicts: exit.ExitCode()}, nil
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		if exit.ExitCode() > 0 && exit.ExitCode() <= mostConflicts {
+			return merge.Result{Data: data, ProseConflicts: exit.ExitCode()}, nil
+		}
+		exit.Stderr = complaint.Bytes()
 	}
 	if err != nil {
 		return merge.Result{}, fmt.Errorf("these files cannot be merged by task, nor by line: %w", withGitMessage(err))

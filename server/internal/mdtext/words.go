@@ -1,6 +1,7 @@
 package mdtext
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,6 +43,7 @@ func Fold(text string) string { return string(AppendFolded(nil, text)) }
 
 func AppendFolded(into []byte, text string) []byte {
 	start, pending := len(into), false
+	into = slices.Grow(into, len(text))
 	for i := range len(text) {
 		c := text[i]
 		switch {

@@ -125,8 +125,10 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	}
 	if result.Changed {
 		entry.Created, entry.Via = !current.Exists, current.via
-		if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
-			return Result{}, err
+		if proposed.PatchText() <= store.MaxPatchSize { // making one takes many times its size
+			if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
+				return Result{}, err
+			}
 		}
 		if result.Snapshot, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
 			return Result{}, err

@@ -82,7 +82,7 @@ func (j Journal) Append(entry Entry) (Entry, error) {
 	if entry.Time.IsZero() {
 		entry.Time = time.Now().UTC()
 	}
-	if len(entry.Patch) > maxPatchSize {
+	if len(entry.Patch) > MaxPatchSize {
 		entry.Patch = nil
 	}
 	var line bytes.Buffer

@@ -21,7 +21,7 @@ const (
 	trimStep     = 1 << 20
 	keptEntries  = 50
 	maxKeptSize  = 16 << 20
-	maxPatchSize = maxKeptSize - trimStep
+	MaxPatchSize = maxKeptSize - trimStep // a larger one is not kept
 
 	maxJournals   = 500
 	maxJournalAge = 90 * 24 * time.Hour

@@ -105,7 +105,7 @@ func TestAHugeChangeEvictsNothing(t *testing.T) {
 	journal := newJournal(t)
 	mustAppend(t, journal, Entry{Summary: "small"})
 	mustAppend(t, journal, Entry{Summary: "huge", Patch: patchOf(trimStep * 3 / 2)})
-	if entry := mustAppend(t, journal, Entry{Summary: "too huge", Patch: patchOf(maxPatchSize)}); entry.Patch != nil {
+	if entry := mustAppend(t, journal, Entry{Summary: "too huge", Patch: patchOf(MaxPatchSize)}); entry.Patch != nil {
 		t.Error("a patch past the limit was kept")
 	}
 	wantSummaries(t, journal, "small", "huge", "too huge")

@@ -74,18 +74,9 @@ const (
 func (c Change) Patch() Patch {
 	before, after := c.Before.src, c.After.src
 	p := Patch{Before: crc32.ChecksumIEEE(before), After: crc32.ChecksumIEEE(after)}
-	grown := 0
-	for edits := c.Edits; len(edits) > 0; {
-		start := mdtext.LineStart(before, edits[0].Start)
-		end, newStart := start, start+grown
-		for first := true; len(edits) > 0 && (first || mdtext.LineStart(before, edits[0].Start) < end); first, edits = false, edits[1:] {
-			grown += edits[0].Growth()
-			if end = edits[0].End; !mdtext.StartsLine(before, end) || !mdtext.StartsLine(after, end+grown) {
-				end = mdtext.LineEnd(before, end)
-			}
-		}
-		p.Hunks = append(p.Hunks, Hunk{Old: Side{At: start, Text: string(before[start:end])}, New: Side{At: newStart, Text: string(after[newStart : end+grown])}})
-	}
+	c.eachHunk(func(start, end, newStart, newEnd int) {
+		p.Hunks = append(p.Hunks, Hunk{Old: Side{At: start, Text: string(before[start:end])}, New: Side{At: newStart, Text: string(after[newStart:newEnd])}})
+	})
 	if len(p.Hunks) > maxMovableHunks {
 		return p
 	}
@@ -100,6 +91,28 @@ func (c Change) Patch() Patch {
 	}
 	p.Old, p.New = new(c.Before.outline(oldHolders)), new(c.After.outline(newHolders))
 	return p
+}
+
+// PatchText is the size of the lines that Patch would copy, in bytes.
+func (c Change) PatchText() (size int) {
+	c.eachHunk(func(start, end, newStart, newEnd int) { size += end - start + newEnd - newStart })
+	return size
+}
+
+// eachHunk widens the edits to whole lines, and says where those are before and after.
+func (c Change) eachHunk(found func(start, end, newStart, newEnd int)) {
+	before, after, grown := c.Before.src, c.After.src, 0
+	for edits := c.Edits; len(edits) > 0; {
+		start := mdtext.LineStart(before, edits[0].Start)
+		end, newStart := start, start+grown
+		for first := true; len(edits) > 0 && (first || mdtext.LineStart(before, edits[0].Start) < end); first, edits = false, edits[1:] {
+			grown += edits[0].Growth()
+			if end = edits[0].End; !mdtext.StartsLine(before, end) || !mdtext.StartsLine(after, end+grown) {
+				end = mdtext.LineEnd(before, end)
+			}
+		}
+		found(start, end, newStart, end+grown)
+	}
 }
 
 // differing gives the lines of the two sides without those that they share at the top.

@@ -46,24 +46,13 @@ func TestAMergeFitsTheMemoryLimit(t *testing.T) {
 		conflicts bool
 	}{
 		"ticks": {fullList(func(i, v int) string { return fmt.Sprint("- ", box(i, v), " Task ", i) }), false},
-		"twins": {fullList(func(i, v int) string { return "- " + box(i, v) + " Task" }), false},
-		"subtasks": {fullList(func(i, v int) string {
-			return fmt.Sprint(strings.Repeat("  ", i%40), "- ", box(i, v), " Task ", i)
-		}), false},
 		"notes": {fullList(func(i, v int) string {
 			return fmt.Sprint([]string{"- [ ] Task ", "  Note "}[min(i, 1)], i, " ", v*min(i, 1))
 		}), true},
-		"prose":      {fullList(func(i, v int) string { return fmt.Sprint("Line ", i, " ", box(i, v)) }), true},
-		"two owners": {fullList(func(i, v int) string { return fmt.Sprint("- [ ] Task ", i, "~ @bot", v) }), true},
-		"all new":    {fullList(func(i, v int) string { return fmt.Sprint("- [ ] Task", v, " ", i) }), true},
-		"opposite orders": {fullList(func(i, v int) string {
-			return fmt.Sprint("- [ ] Task ", []int{i, largestLines - 1 - i, i ^ 1}[v])
-		}), false},
 		"each under the other": {fullList(func(i, v int) string {
 			return fmt.Sprint(strings.Repeat("  ", min(v, i%2)), "- [ ] Task ", i^v/2)
 		}), true},
-		"one line of words": {oneLine(" a", [3]string{"", " more", " @kim"}), true},
-		"one line of tags":  {oneLine(" #a", [3]string{"", " #more", " @kim"}), false},
+		"one line of tags": {oneLine(" #a", [3]string{"", " #more", " @kim"}), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

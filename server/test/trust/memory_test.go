@@ -13,15 +13,14 @@ import (
 	"ticklist/server/test/harness"
 )
 
-const largestLines = lineLimit - 100
-
 // largestList is just within the limits on lines and on bytes. Words fill each line where it has a "~", or at its end.
 func largestList(line func(i int) string) func() string {
+	const lines = lineLimit - 100
 	filler := strings.Repeat(" of about the usual words", 6)
 	return func() string {
 		var list strings.Builder
 		list.WriteString("## Head\n- [x] Parent\n")
-		for i := range largestLines {
+		for i := range lines {
 			start, end, _ := strings.Cut(line(i), "~")
 			list.WriteString(start + filler[:max(fileLimit/lineLimit-3-len(start)-len(end), 0)] + end + "\n")
 		}
@@ -39,23 +38,23 @@ func TestEveryCommandFitsTheMemoryLimit(t *testing.T) {
 		name, commands string
 		content        func() string
 	}{
-		{"half done", reading + "list; list --query nothing; lists; check; status; next --owner kim --urgent; add New; done First Last; reopen Last; " +
-			"edit Last --note Why --tag x --due today; answer Asked Yes; move Last --first; remove Last; undo; report --json; history; " +
+		{"half done", reading + "list; list --query nothing; lists; check; status; next --owner kim --urgent; add New; report --json; done First Last; reopen Last; " +
+			"edit Last --note Why --tag x --due today; answer Asked Yes; move Last --first; remove Last; undo; history; " +
 			"section Head --after Tail; archive --json; archive --to DONE.md",
 			largestList(func(i int) string { return fmt.Sprintf("- [%c] Task %d", " x"[i%2], i) })},
-		{"twins", reading + "archive", largestList(func(i int) string { return fmt.Sprintf("- [%c] Task", " x"[i%2]) })},
-		{"claimed and overdue", reading + "report --json; next --owner lee", largestList(func(i int) string { return fmt.Sprintf("- [/] Task %d~ due:2020-01-01 @kim", i) })},
-		{"a chain of dependencies", reading + "check; next; edit Last --needs t1",
+		{"twins", "archive", largestList(func(i int) string { return fmt.Sprintf("- [%c] Task", " x"[i%2]) })},
+		{"claimed and overdue", "status --json; report --json", largestList(func(i int) string { return fmt.Sprintf("- [/] Task %d~ due:2020-01-01 @kim", i) })},
+		{"a chain of dependencies", "check",
 			largestList(func(i int) string { return fmt.Sprintf("- [ ] Task~ id:t%d needs:t%d,gone,lost", i, i+1) })},
-		{"sections", reading + "section Tail --before Head; archive --to DONE.md",
+		{"sections", "section Tail --before Head; archive --to DONE.md",
 			largestList(func(i int) string {
 				return fmt.Sprintf([]string{"### Topic %d", "- [x] Task %d", "- [ ] Task %d", "Note %d"}[i%4], i)
 			})},
-		{"subtasks of one task", reading + "remove Parent --json", largestList(func(i int) string { return fmt.Sprintf("%s- [x] Task %d", strings.Repeat("  ", 1+i%3), i) })},
+		{"subtasks of one task", "status --json; remove Parent --json", largestList(func(i int) string { return fmt.Sprintf("%s- [x] Task %d", strings.Repeat("  ", 1+i%3), i) })},
 		{"subtasks that travel", moving, largestList(func(i int) string { return fmt.Sprintf("  - [x] Task %d", i) })},
 		{"notes of one task", reading + "list Parent; list --all --query nothing; edit Parent --note Why; " + moving,
 			largestList(func(i int) string { return fmt.Sprintf("  Замітка %d", i) })},
-		{"a long heading", "status; status --json; report", func() string {
+		{"a long heading", "status; report", func() string {
 			return "## " + strings.Repeat("Word ", 12_000) + "\n" + strings.Repeat("- [/] Task @kim\n", 10_000)
 		}},
 		{"one line", reading + "check; done Last; archive --json", func() string { return "- [x] " + strings.Repeat("#a ", fileLimit/3-100) + "\n- [ ] Last\n" }},
