@@ -183,7 +183,7 @@ export type CursorParams = Cursor & {
   focused: boolean;
 };
 
-/** DocumentVersion goes with the companion's request ticklist/save, which the editor answers with true once it has written exactly that version, with no formatter. */
+/** DocumentVersion goes with the companion's request ticklist/save, which the editor answers with true once it has tried to write exactly that version, with no formatter. */
 export type DocumentVersion = {
   uri: string;
   version: number;

@@ -10,7 +10,7 @@ type UnsavedParams struct {
 }
 
 // DocumentVersion goes with the companion's request ticklist/save, which the editor answers with true once it has
-// written exactly that version, with no formatter.
+// tried to write exactly that version, with no formatter.
 type DocumentVersion struct {
 	URI     string `json:"uri"`
 	Version int    `json:"version"`

@@ -58,8 +58,7 @@ export async function save(client: LanguageClient, wanted: DocumentVersion): Pro
   const document = documentAt(client, wanted);
   if (!document || !isActiveTab(document)) return false;
   await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
-  // With a keystroke since, it may be modified again, and the server looks at the file.
-  return !document.isDirty;
+  return true; // The command does not say whether it succeeded, so the server looks at the file.
 }
 
 export function isActiveTab(document: vscode.TextDocument): boolean {

@@ -24,8 +24,8 @@ const settleDelay = 100 * time.Millisecond
 type Editor interface {
 	// Edit changes exactly one version of the text, or nothing.
 	Edit(text []byte, version int, step Step) (applied bool, err error)
-	// Save writes exactly one version to the file, with no formatter, or nothing.
-	Save(version int) (saved bool)
+	// Save tries to write exactly one version to the file, with no formatter, or does nothing.
+	Save(version int) (tried bool)
 	// Select moves the cursor in one version, unless the person has moved since.
 	Select(text []byte, version int, cursor Cursor)
 	Warn(message string)
@@ -66,9 +66,9 @@ type Buffer struct {
 	// modified is the editor's word, if it gives one.
 	modified bool
 	closed   bool
-	// saveEnds is when to stop waiting for a save: LSP never says that one failed.
-	saveEnds time.Time
-	saving   []byte // the text as that save began
+	saving   saving
+	saves    int // how many have succeeded
+	owesSave bool
 	// versions tell the editor's own saves, which must not be merged back, from other writes to the file.
 	versions []version
 	memory   memory

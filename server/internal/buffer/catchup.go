@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"os"
 	"slices"
-	"time"
 	"unicode/utf8"
 
 	"ticklist/server/internal/merge"
@@ -17,19 +15,15 @@ import (
 // keystroke, or by a tool that is not Ticklist. The next save would erase that change, so it is brought in first.
 // Only contents are compared. The journal could not do this: it lies in each writer's own home folder.
 
-const (
-	longestSave = 5 * time.Second
-	// VS Code stops waiting for a save's participants after 1.5 seconds.
-	beforeSave = time.Second
-)
-
 // reconcile runs shortly after any change to the buffer or its file.
 func (b *Buffer) reconcile() {
 	ctx, cancel := context.WithTimeout(b.ctx, Timeout)
 	defer cancel()
 	done, err := b.takeTurn(ctx)
 	if err == nil {
-		err = b.catchUp(ctx, false)
+		if err = b.catchUp(ctx, false); err == nil {
+			b.finishSave()
+		}
 		done()
 	}
 
@@ -87,6 +81,8 @@ func (b *Buffer) takeBypassed() (bool, error) {
 	disk, unseen := b.followDisk()
 	text, number, selections, saving := b.text, b.version, b.typist.Selections, b.isSaving()
 	unsaved := b.unsaved()
+	// Merged a second time, a task that was moved there and reworded here would seem to be left out.
+	whole := unseen && unsaved && bypassed.lastIs(b.memory.Base, disk)
 	b.mu.Unlock()
 	if saving {
 		return true, nil
@@ -102,7 +98,9 @@ func (b *Buffer) takeBypassed() (bool, error) {
 		return false, err
 	}
 	done()
-	if !unseen {
+	if whole {
+		b.tookFile(disk, number, r, missed)
+	} else if !unseen {
 		b.offerMissed(missed)
 		if len(r.Edits) > 0 {
 			b.update(func() { b.noteUnsaved(fromFile, text, r, number+1) })
@@ -127,6 +125,12 @@ func (b *Buffer) takeFile(aboutToSave bool) (bool, error) {
 	if applied, err := b.edit(text, number, r, fromFile); !applied {
 		return false, err
 	}
+	b.tookFile(disk, number, r, missed)
+	return true, nil
+}
+
+// tookFile follows the rewrite of a version that brought in all of the file's changes but those missed.
+func (b *Buffer) tookFile(disk string, number int, r rewrite, missed []merge.Miss) {
 	if len(r.Edits) > 0 {
 		number++
 	}
@@ -139,7 +143,6 @@ func (b *Buffer) takeFile(aboutToSave bool) (bool, error) {
 	}
 	b.memory.Base = disk
 	b.remember()
-	return true, nil
 }
 
 // file needs mu.
@@ -171,50 +174,4 @@ func (b *Buffer) findVersion(text []byte) bool {
 		}
 	}
 	return false
-}
-
-// isSaving needs mu.
-func (b *Buffer) isSaving() bool { return time.Now().Before(b.saveEnds) }
-
-// WillSave catches up a last time. The editor would still call the file newer than its buffer and ask which to keep,
-// so a file whose every change is in the buffer gets back the time at which the editor last saw it.
-func (b *Buffer) WillSave() {
-	ctx, cancel := context.WithTimeout(b.ctx, beforeSave)
-	defer cancel()
-	if done, err := b.takeTurn(ctx); err == nil {
-		defer done()
-		_ = b.catchUp(ctx, true) // What was not brought in is left for after the save.
-	}
-	b.update(func() {
-		if disk, unseen := b.followDisk(); unseen {
-			bypassOf(b.Path, b.Process).leave([]byte(b.memory.Base), []byte(disk))
-		}
-		b.saveEnds, b.saving = time.Now().Add(longestSave), b.text
-		saved, err := b.file()
-		if err == nil && saved.Modified.After(b.memory.Loaded) && string(plain(saved.Data)) == b.memory.Base {
-			_ = os.Chtimes(b.Path, time.Time{}, b.memory.Loaded) // Or the editor asks.
-		}
-	})
-}
-
-// DidSave follows a save that succeeded. The text may have changed during it, and the file since. Then it is the
-// earliest that can have been saved: with a later one for base, the file would seem to take back what was typed.
-func (b *Buffer) DidSave() {
-	b.update(func() {
-		saved := b.text
-		if file, err := b.file(); err == nil && b.findVersion(file.Data) {
-			saved, b.memory.Loaded = file.Data, file.Modified
-		} else if b.saving != nil {
-			saved = b.saving
-		}
-		if b.findVersion(saved) { // Or a later one has been seen in the file.
-			b.memory.Base = string(plain(saved))
-		}
-		b.saveEnds, b.saving = time.Time{}, nil
-		b.memory.Unsaved.settleUpTo(b.versions[0].number)
-		if !b.memory.Unsaved.open() {
-			b.memory.Unsaved = changes{}
-		}
-		b.remember()
-	})
 }

@@ -2,6 +2,7 @@ package buffer
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"ticklist/server/internal/mdtext"
 )
@@ -17,9 +18,10 @@ type reload struct {
 func (b *Buffer) Change(version int, edits ...func(text []byte) Edit) {
 	b.update(func() {
 		old, oldSum, was, wasUnsaved := b.text, b.sum(), b.typist, b.unsaved()
-		text := old
+		text, oneKey := old, false
 		for _, locate := range edits {
 			edit := locate(text)
+			oneKey = len(edits) == 1 && edit.Start == edit.End && utf8.RuneCountInString(edit.Text) == 1
 			b.typist.track(text, edit)
 			text, _ = mdtext.ApplyEdits(text, []Edit{edit})
 		}
@@ -30,6 +32,9 @@ func (b *Buffer) Change(version int, edits ...func(text []byte) Edit) {
 			b.typist, b.reload = was, nil
 			b.tookEdit(ours, old, oldSum)
 			return
+		}
+		if ours != nil && oneKey { // Anything larger may be our edit, as the editor reworked it.
+			close(ours.overtaken)
 		}
 		if !wasUnsaved && b.reload == nil && string(plain(old)) == b.memory.Base {
 			b.reload = &reload{from: old, cursor: was.Cursor}

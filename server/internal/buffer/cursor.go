@@ -38,6 +38,12 @@ type typist struct {
 
 func (t *typist) typing() bool { return t.focused && time.Since(t.typed) < typingPause }
 
+func (b *Buffer) isTyping() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.typist.typing()
+}
+
 // startingLine is true just after Enter, until the next key shows whether the line belongs to the task above.
 func (t *typist) startingLine(text []byte) bool {
 	return t.focused && time.Since(t.typed) < flowPause && slices.ContainsFunc(t.Selections, func(s Selection) bool {
@@ -81,7 +87,7 @@ func (t *typist) track(text []byte, edit Edit) {
 // noteBehind looks at an edit of ours before the cursor is moved.
 func (t *typist) noteBehind(old string, r rewrite) {
 	earlier := t.behind
-	if t.behind, t.home = "", 0; !t.typing() || len(t.Selections) != 1 || len(r.selections) != 1 {
+	if t.behind, t.home = "", 0; !t.focused || len(t.Selections) != 1 || len(r.selections) != 1 {
 		return
 	}
 	was, now := restOfTask(old, t.Selections[0].Active), restOfTask(r.text, r.selections[0].Active)

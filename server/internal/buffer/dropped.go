@@ -84,6 +84,14 @@ func (c *changes) steps() iter.Seq[step] {
 	}
 }
 
+// lastIs reports whether the last change leads from one plain text to another.
+func (c *changes) lastIs(before, after string) (is bool) {
+	for step := range c.steps() {
+		is = string(step.before) == before && string(step.after) == after
+	}
+	return is
+}
+
 // redo makes the open changes again in a plain text, each only if it is missing there.
 func (c *changes) redo(text []byte) (result []byte, missed []merge.Miss) {
 	for step := range c.steps() {

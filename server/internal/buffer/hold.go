@@ -13,7 +13,7 @@ import (
 
 // Holder is the editor's side. Each context ends when the caller stops waiting.
 type Holder interface {
-	// Read returns nil where the buffer has nothing that the file has not.
+	// Read returns nil where the buffer has nothing that the file has not. Of its errors, ErrBehind is passed on.
 	Read(ctx context.Context) (*Text, error)
 	// Apply returns an error where it cannot tell whether the change was applied.
 	Apply(ctx context.Context, change Change) (Outcome, error)
@@ -68,7 +68,7 @@ func accept(listener net.Listener, holder Holder) {
 // answer hangs up on any failure, which the caller takes as silence.
 func answer(conn net.Conn, holder Holder) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(2 * Timeout))
+	_ = conn.SetDeadline(time.Now().Add(focusedTimeout + Timeout))
 	var asked request
 	if json.NewDecoder(conn).Decode(&asked) != nil {
 		return
@@ -83,7 +83,7 @@ func answer(conn net.Conn, holder Holder) {
 	} else {
 		reply.Outcome, err = holder.Apply(ctx, *asked.Change)
 	}
-	if err == nil {
+	if reply.Behind = errors.Is(err, ErrBehind); err == nil || reply.Behind {
 		_ = json.NewEncoder(conn).Encode(reply)
 	}
 }

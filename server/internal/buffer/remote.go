@@ -19,7 +19,7 @@ type Remote struct {
 }
 
 // Find reads the buffer of the list, which is named by its path after symlinks.
-// It returns nil where no editor holds one, and ErrSilent where one does and does not answer.
+// It returns nil where no editor holds one, and ErrSilent or ErrBehind where one does and gives no text.
 func Find(ctx context.Context, list string) (*Remote, error) {
 	for _, reason := range Reasons {
 		if remote, err := findAt(ctx, list, reason); remote != nil || err != nil {
@@ -42,6 +42,8 @@ func findAt(ctx context.Context, list string, reason Reason) (*Remote, error) {
 		}
 		answer, err := held.exchange(ctx, timeout, nil)
 		switch {
+		case answer.Behind:
+			return nil, ErrBehind
 		case err == nil && answer.Text == nil:
 			return nil, nil
 		case err == nil:
@@ -63,7 +65,11 @@ func findAt(ctx context.Context, list string, reason Reason) (*Remote, error) {
 // It fails with ErrChanged, ErrTyping or ErrSilent. Once sent, a change is not cancelled: its outcome must be known.
 func (r *Remote) Apply(ctx context.Context, change Change) (toSave []byte, err error) {
 	change.Version, change.Saved = r.Version, r.Saved
-	answer, err := r.claim.exchange(context.WithoutCancel(ctx), Timeout, &change)
+	timeout := Timeout
+	if r.Focused {
+		timeout = focusedTimeout
+	}
+	answer, err := r.claim.exchange(context.WithoutCancel(ctx), timeout, &change)
 	switch {
 	case err != nil && !errors.Is(err, errUnreached):
 		return nil, ErrSilent

@@ -23,8 +23,37 @@ func (b *Buffer) takeTurn(ctx context.Context) (done func(), err error) {
 	}
 }
 
+// patience is how much of a caller's time may go in waiting for an editor that someone types in. Silence would send
+// the caller to the file, whose tasks they may have reworded past recognition.
+func patience(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return time.Until(deadline) * 3 / 4
+	}
+	return Timeout
+}
+
 // Read serves another process.
 func (b *Buffer) Read(ctx context.Context) (*Text, error) {
+	var text *Text
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = b.read(ctx)
+		ended <- err
+	}()
+	for late := time.After(patience(ctx)); ; {
+		select {
+		case err := <-ended:
+			return text, err
+		case <-late:
+			if b.isTyping() {
+				return nil, ErrBehind
+			}
+		}
+	}
+}
+
+func (b *Buffer) read(ctx context.Context) (*Text, error) {
 	done, err := b.takeTurn(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +73,7 @@ func (b *Buffer) Read(ctx context.Context) (*Text, error) {
 
 // current is the list as other processes get it, or nil where they are to use the file. It needs mu.
 func (b *Buffer) current() *Text {
-	text := &Text{Data: b.text, Version: b.version, Modified: b.edited}
+	text := &Text{Data: b.text, Version: b.version, Modified: b.edited, Focused: b.typist.focused}
 	if b.unsaved() {
 		return text
 	}
@@ -54,7 +83,7 @@ func (b *Buffer) current() *Text {
 		return nil
 	case bytes.Equal(bytes.TrimPrefix(file.Data, []byte(mdtext.BOM)), b.text):
 		// Only then would the editor save the very bytes that an operation asks for.
-		return &Text{Data: file.Data, Version: b.version, Modified: file.Modified, Saved: true}
+		return &Text{Data: file.Data, Version: b.version, Modified: file.Modified, Saved: true, Focused: true}
 	case string(plain(file.Data)) == b.memory.Base && string(plain(b.text)) != b.memory.Base:
 		return text // The first keystroke comes a moment before the editor's word on it.
 	}
@@ -69,9 +98,12 @@ func writable(path string) bool {
 
 // Apply serves another process.
 func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
-	done, err := b.takeTurn(ctx)
+	// An edit that is begun late would go unanswered.
+	early, cancel := context.WithTimeout(ctx, Timeout/2)
+	defer cancel()
+	done, err := b.takeTurn(early)
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, ctx.Err() // The caller reads again.
 	}
 	outcome, err := b.apply(ctx, change)
 	if outcome.ToSave == nil {
@@ -135,28 +167,6 @@ func (b *Buffer) isAt(version int) bool {
 	return b.version == version
 }
 
-// save has the editor save a version that differs from the file by one change of ours, and nothing that was typed.
-// It reports whether the file has the change, by that save or by one of the editor's own. It needs the turn.
-func (b *Buffer) save(ctx context.Context, version int) bool {
-	b.mu.Lock()
-	base := b.memory.Base
-	file, err := b.file()
-	// A caller that gave up would write the file while the editor does, so a late save is not begun.
-	deadline, _ := ctx.Deadline()
-	begin := err == nil && b.version == version && string(plain(file.Data)) == base && time.Until(deadline) > Timeout/2
-	if begin {
-		b.saving = b.text
-	}
-	b.mu.Unlock()
-	saved := begin && b.Editor.Save(version)
-	b.await(ctx, func() bool {
-		b.followDisk()
-		saved = saved || b.memory.Base != base && b.versions[0].number >= version
-		return saved || !b.isSaving()
-	})
-	return saved
-}
-
 // await gives false if ctx ends before a condition on the buffer or its file holds. It checks that with mu held.
 func (b *Buffer) await(ctx context.Context, holds func() bool) bool {
 	for {
@@ -179,22 +189,42 @@ type expected struct {
 	rewrite
 	sum     uint64
 	summary string
+	// overtaken is closed if a keystroke makes that version, so that the edit can no longer land.
+	overtaken chan struct{}
 }
 
-// edit asks the editor to change one version of the text. It needs the turn, and waits for the answer however long
+// edit asks the editor to change one version of the text. It needs the turn, and waits for the outcome however long
 // that takes: an edit whose caller has given up can still land.
 func (b *Buffer) edit(text []byte, version int, r rewrite, summary string) (bool, error) {
 	if len(r.Edits) == 0 {
 		return true, nil
 	}
+	ours := &expected{r, sumOf([]byte(r.text)), summary, make(chan struct{})}
 	b.mu.Lock()
-	b.expected = &expected{r, sumOf([]byte(r.text)), summary}
-	b.mu.Unlock()
-	applied, err := b.Editor.Edit(text, version, r.Step)
-	if err == nil {
-		b.awaitAfter(version) // Either answer means that a newer one is on its way, which the next read should see.
+	current := b.version == version
+	if current {
+		b.expected = ours
 	}
-	return applied, err
+	b.mu.Unlock()
+	if !current {
+		return false, nil
+	}
+	var applied bool
+	answered := make(chan error, 1)
+	go func() {
+		var err error
+		applied, err = b.Editor.Edit(text, version, r.Step)
+		answered <- err
+	}()
+	select {
+	case <-ours.overtaken: // A busy editor takes keys first, and answers seconds later.
+		return false, nil
+	case err := <-answered:
+		if err == nil {
+			b.awaitAfter(version) // Either answer means that a newer one is on its way, which the next read should see.
+		}
+		return applied, err
+	}
 }
 
 // awaitAfter gives a later version a moment to arrive.

@@ -12,6 +12,10 @@ import (
 // seconds behind, and going past it risks a conflict at its next save. But other writers wait only 5 for the lock.
 const Timeout = 4 * time.Second
 
+// focusedTimeout is the wait for a change that was sent to the editor that has the keyboard. Keys may be queued there
+// that reword the very task, so that a change to the file could not be carried over.
+const focusedTimeout = 15 * time.Second
+
 // doubtfulTimeout is the wait for a read once one has gone unanswered. Writers wait while they hold the list's lock,
 // so a companion that stays hung must not cost each of them the whole wait.
 const doubtfulTimeout = 400 * time.Millisecond
@@ -21,6 +25,8 @@ var (
 	ErrChanged = errors.New("the editor's buffer changed")
 	// ErrSilent means that an editor holds the list and its companion is dead or hung. An edit may still have landed.
 	ErrSilent = errors.New("the editor did not answer")
+	// ErrBehind means that the editor is too slow to be read while someone types in it. The file must not be changed.
+	ErrBehind = errors.New("the editor is behind its typist")
 	// ErrTyping means that nothing was applied because it would take away the text that someone is typing in.
 	ErrTyping = errors.New("someone is typing there")
 	// ErrHeld means that another editor holds unsaved changes to the same list.
@@ -34,6 +40,8 @@ type Text struct {
 	Modified time.Time `json:"modified"`
 	// Saved says that Data is also the file's content.
 	Saved bool `json:"saved,omitempty"`
+	// Focused says that keystrokes can reach it.
+	Focused bool `json:"focused,omitempty"`
 }
 
 // Edit replaces a range of bytes.
@@ -75,6 +83,7 @@ type request struct {
 }
 
 type response struct {
-	Text *Text `json:"text,omitempty"`
+	Text   *Text `json:"text,omitempty"`
+	Behind bool  `json:"behind,omitempty"`
 	Outcome
 }

@@ -137,9 +137,9 @@ func (o *openList) Edit(text []byte, version int, step buffer.Step) (bool, error
 	return result.Applied, err
 }
 
-func (o *openList) Save(version int) (saved bool) {
-	err := o.server.conn.Call(o.server.ctx, "ticklist/save", shared.DocumentVersion{URI: o.uri, Version: version}, &saved)
-	return err == nil && saved
+func (o *openList) Save(version int) (tried bool) {
+	err := o.server.conn.Call(o.server.ctx, "ticklist/save", shared.DocumentVersion{URI: o.uri, Version: version}, &tried)
+	return err == nil && tried
 }
 
 func (o *openList) Select(text []byte, version int, cursor buffer.Cursor) {

@@ -214,7 +214,9 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 		}
 	case "ticklist/save":
 		if params.Version == e.version && e.focused {
-			e.writeOut()
+			if !e.fileIsNewer() {
+				e.writeOut()
+			}
 			return true, nil
 		}
 		return false, nil
@@ -356,13 +358,17 @@ func (e *editor) beginSave() {
 func (e *editor) endSave() {
 	e.t.Helper()
 	e.do(func() {
-		now, err := os.Stat(e.path())
-		check(e.t, err)
-		if now.ModTime().After(e.loaded.ModTime()) && now.Size() != e.loaded.Size() {
+		if e.fileIsNewer() {
 			e.t.Error("saving brought a conflict")
 		}
 		e.writeOut()
 	})
+}
+
+func (e *editor) fileIsNewer() bool {
+	now, err := os.Stat(e.path())
+	check(e.t, err)
+	return now.ModTime().After(e.loaded.ModTime()) && now.Size() != e.loaded.Size()
 }
 
 func (e *editor) writeOut() {

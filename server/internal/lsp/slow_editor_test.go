@@ -1,12 +1,16 @@
 package lsp
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"ticklist/server/internal/buffer"
 	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
+	"ticklist/shared"
 )
 
 // On a busy machine, keys, edits and saves cross on their way between the editor and its companion.
@@ -20,6 +24,52 @@ func TestAnEditorThatAnswersIsNeverGonePast(t *testing.T) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 	equal(t, "the file", e.disk(), four)
+}
+
+func TestAnEditThatAKeyOvertookIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	e.keys(" for")
+	answer := make(chan struct{})
+	defer close(answer)
+	e.do(func() {
+		e.refuse = func() {
+			e.refuse = nil
+			e.mu.Unlock()
+			defer e.mu.Lock()
+			e.keys("!")
+			<-answer
+		}
+	})
+	equal(t, "the notice", e.agentTicks("login").Notice, service.NoticeUnsaved)
+	equal(t, "the text", e.buffer(), fourWith("[ ] Fix", "[x] Fix", "docs", "docs for!"))
+}
+
+func TestAChangeWaitsLongerForAnEditorThatHasTheKeyboard(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	e.keys("!")
+	e.do(func() { e.intercept = func() { time.Sleep(buffer.Timeout + time.Second) } })
+	equal(t, "the notice", e.agentTicks("login").Notice, service.NoticeUnsaved)
+	equal(t, "the file", e.disk(), four)
+}
+
+func TestAnEditorThatIsBehindItsTypistIsNotGonePast(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	e.keys("!")
+	asked, wake, ticked := make(chan struct{}), make(chan struct{}), fourWith("[ ] Fix", "[x] Fix")
+	e.do(func() { e.intercept = func() { close(asked); <-wake } })
+	e.write("TODO.md", ticked)
+	<-asked
+	e.keys("!")
+	if _, err := done("docs")(e); err == nil || !strings.Contains(err.Error(), "is typing") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	equal(t, "the file", e.disk(), ticked)
+	close(wake)
+	e.agentTicks("docs")
+	equal(t, "the text", e.buffer(), fourWith("[ ] Fix", "[x] Fix", "[ ] Write docs", "[x] Write docs!!"))
 }
 
 func TestAReadOnlyEditorLeavesTheChangeToTheFile(t *testing.T) {
@@ -81,6 +131,52 @@ func TestAChangeToASavedListWaitsForASaveThatHasBegun(t *testing.T) {
 	e.endSave()
 	check(t, <-added)
 	equal(t, "the file", e.disk(), fourWith("docs", "docs!")+"- [ ] Ship\n")
+}
+
+// goPast writes the file as an agent does that has given up on the editor.
+func (e *editor) goPast(text string) {
+	before, later := e.disk(), time.Now().Add(time.Second)
+	e.write("TODO.md", text)
+	check(e.t, os.Chtimes(e.path(), later, later))
+	buffer.Unread(e.path()).WentPast([]byte(before), []byte(text))
+}
+
+func TestASaveThatAChangeToTheFileStoppedIsFinished(t *testing.T) {
+	const ship = "- [ ] Ship\n"
+	for name, stop := range map[string]func(e *editor){
+		"the change comes during the save": func(e *editor) { e.beginSave(); e.goPast(four + ship) },
+		"the save is heard of too late":    func(e *editor) { e.goPast(four + ship); e.beginSave() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+			e.keys("!")
+			stop(e)
+			e.await("the save", func() bool { return !e.dirty })
+			equal(t, "the file", e.disk(), fourWith("docs", "docs!")+ship)
+
+			e.keys("?")
+			equal(t, "the notice for later typing", e.agentTicks("login").Notice, service.NoticeUnsaved)
+		})
+	}
+}
+
+func TestAMovePastTheEditorOfATaskBeingTypedIsNotCalledLeftOut(t *testing.T) {
+	t.Parallel()
+	const above, below = "- [ ] Aa\n", "- [ ] Bb\n- [ ] Cc\n- [x] Line13 says what comes next @bot\n  Other\n- [ ] Dd\n"
+	e := newEditor(t, above+"- [ ] Line15  @bot\n  Note\n"+below)
+	kill := e.startProcess()
+	e.open()
+	e.typeAfter("Line15 ", "says what comes next")
+	e.typeAfter("Note\n", "- [ ] Line16 \n")
+	kill()
+	e.goPast(above + below + "- [x] Line15  @bot\n  Note\n")
+	e.startProcess()
+	e.save()
+	equal(t, "the file", e.disk(), above+"- [ ] Line16 \n"+below+"- [x] Line15 says what comes next @bot\n  Note\n")
+	if _, err := os.Stat(filepath.Join(e.options.Storage, shared.DroppedChanges)); err == nil {
+		t.Error("something is said to be dropped")
+	}
 }
 
 // agentWaits fails if an agent gets its reply in the time that the same change takes in another editor.

@@ -233,6 +233,17 @@ func TestEnterLeavesAnOwnerWithItsTask(t *testing.T) {
 	e.awaitMarked("- [ ] Delete the old logs @bot\n- [ ] Ne|\n")
 }
 
+func TestEnterLeavesANoteThatCameInAPauseWithItsTask(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), "- [ ] Delete|\n")
+	_, err := revise("Delete", todo.Revision{Note: "Short"})(e)
+	check(t, err)
+	for _, keys := range []string{" logs", "\n", "- [ ] Ne"} {
+		e.keys(keys)
+	}
+	e.awaitMarked("- [ ] Delete logs\n  Short\n- [ ] Ne|\n")
+}
+
 func TestEnterLeavesANoteWithItsTask(t *testing.T) {
 	t.Parallel()
 	e := typing(newEditor(t, ""), "- [ ] Delete|\r\n- [ ] Ship\r\n")

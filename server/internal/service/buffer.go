@@ -32,6 +32,10 @@ func (s *Service) load(ctx context.Context, list workspace.List) (loaded, error)
 	switch {
 	case errors.Is(err, buffer.ErrSilent):
 		return s.loadPast(list)
+	case errors.Is(err, buffer.ErrBehind):
+		current, err := s.loadPast(list)
+		current.behind = true
+		return current, err
 	case err != nil:
 		return loaded{}, err
 	case remote == nil:

@@ -21,6 +21,8 @@ type loaded struct {
 	via    string
 	// unanswered says that the change was sent to an editor, which may yet make it.
 	unanswered bool
+	// behind says that the file was read in place of an editor that someone types in, and must not be changed.
+	behind bool
 }
 
 func (s *Service) readFile(list workspace.List) (store.Snapshot, error) {
@@ -163,6 +165,8 @@ func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, 
 	}
 	switch {
 	case err != nil:
+	case current.behind:
+		err = buffer.ErrChanged
 	case current.buffer != nil && (snap.Exists || !current.buffer.Saved):
 		snap.Notice, err = commitToBuffer(ctx, lock, current, proposed, entry)
 	case snap.Exists:
