@@ -1,7 +1,7 @@
 // The cursor keeps its text while others change the list.
 
 import assert from "node:assert/strict";
-import { eventually, scenario } from "./harness/index.mjs";
+import { eventually, scenario, scenarioInOwnEditor } from "./harness/index.mjs";
 import { buffer, fileBecomes, notice, openAt, save, statusBecomes } from "./harness/list.mjs";
 
 const list = "- [ ] Fix login\n- [ ] Write docs\n- [ ] Update logo\n- [ ] Old idea\n";
@@ -103,6 +103,28 @@ scenario("Ctrl+Z over an agent's change says so, and keeps its text", { "TODO.md
   await editor.palette("Ticklist: Show Dropped Changes");
   await eventually(async () => assert.match((await buffer(editor)).text, /^\+- \[ \] Ship it$/m));
 });
+
+scenarioInOwnEditor(
+  "a change to discarded words is still within reach after a reload",
+  { folders: { project: { "TODO.md": list } } },
+  async (editor) => {
+    await typeAfter(editor, "Old idea", "s");
+    await editor.page.keyboard.type("\n- [ ] Draw maps");
+    await statusBecomes(editor, "0/5");
+    await editor.cli("done", "maps", "--note", "See the atlas");
+    await editor.cli("add", "Ship it");
+    await editor.command("workbench.action.files.revert");
+    await notice(editor, "Ship it").waitFor();
+
+    await editor.restarting(() => editor.page.reload());
+    await notice(editor, "Ship it").getByRole("button", { name: "Apply Again" }).click();
+    await fileBecomes(editor, `${list}- [ ] Ship it\n`);
+    await notice(editor, "Not applied again").getByRole("button", { name: "Show" }).click();
+    await eventually(async () =>
+      assert.match((await buffer(editor)).text, /^\+- \[x\] Draw maps\n\+ +See the atlas$/m),
+    );
+  },
+);
 
 scenario(
   "Enter after a label typed in full starts a line",

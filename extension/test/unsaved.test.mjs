@@ -1,6 +1,7 @@
 // A person and an agent in the same file.
 
 import assert from "node:assert/strict";
+import { insist } from "./harness/agent.mjs";
 import { eventually, scenario } from "./harness/index.mjs";
 import { buffer, companionId, fileBecomes, notice, openAt, placeCursor, save, statusBecomes } from "./harness/list.mjs";
 
@@ -103,10 +104,7 @@ for (const [name, { killing, autoSave }] of Object.entries({
           const id = await eventually(async () => (await companionId(editor)) ?? assert.fail("no companion runs"));
           process.kill(id, "SIGKILL");
         }
-        for (const reply of [
-          await editor.cli("done", chore, "--json"),
-          await editor.cli("add", `Extra ${n}`, "--json"),
-        ]) {
+        for (const reply of [await insist(editor, "done", chore), await insist(editor, "add", `Extra ${n}`)]) {
           if (/did not answer/.test(reply)) writer.bypassed++;
         }
       }
@@ -142,6 +140,22 @@ scenario("changes past a hung companion come in once it wakes", { "TODO.md": lis
   await statusBecomes(editor, "0/4");
   await save(editor);
   assert.equal(await editor.read(), `${list}${typed}\n- [ ] Ship it`);
+});
+
+scenario("a save that a change past the editor stopped is finished", { "TODO.md": list }, async (editor) => {
+  await openAt(editor);
+  await typeTask(editor);
+  const id = await companionId(editor);
+  process.kill(id, "SIGSTOP");
+  try {
+    assert.match(await editor.cli("add", "Ship it", "--json"), /did not answer/);
+    await editor.page.keyboard.press("Control+s");
+    await notice(editor, "file is newer").waitFor();
+  } finally {
+    process.kill(id, "SIGCONT");
+  }
+  await fileBecomes(editor, `${list}${typed}\n- [ ] Ship it`);
+  await notice(editor, "file is newer").waitFor({ state: "hidden" });
 });
 
 scenario("a save waits for a dead companion's successor", { "TODO.md": list }, async (editor) => {
