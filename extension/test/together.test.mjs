@@ -37,6 +37,16 @@ function shown(editor, name) {
   });
 }
 
+/** Returns the file once it has the editor's text. VS Code's API calls a text saved that changed during the save. */
+async function onDisk(editor, autoSave) {
+  if (autoSave === "off") await save(editor);
+  return eventually(async () => {
+    const text = await editor.read();
+    assert.deepEqual(await buffer(editor), { text, dirty: false });
+    return text;
+  });
+}
+
 /** Does as each refusal says, and returns the way that the change went. */
 async function make(editor, [command, ...expected], typedIn, refusals) {
   for (;;) {
@@ -69,8 +79,7 @@ for (const autoSave of ["off", "afterDelay"]) {
       await agent;
       await shown(editor, name);
       // Every other round meets a saved list.
-      if (round % 2 && autoSave === "off") await save(editor);
-      else if (round % 2) await eventually(async () => assert.equal((await buffer(editor)).dirty, false));
+      if (round % 2) await onDisk(editor, autoSave);
       const started = Promise.withResolvers();
       agent = (async () => {
         for (let n = 10 * round; n < 10 * round + 10; n++) {
@@ -87,12 +96,11 @@ for (const autoSave of ["off", "afterDelay"]) {
     }
     await agent;
     await shown(editor, "First"); // What went past the editor is brought in before a read.
-    if ((await buffer(editor)).dirty) await save(editor);
+    const saved = await onDisk(editor, autoSave);
 
     t.diagnostic(
       `changes by the state of the list: ${JSON.stringify(routes)}; ${refusals.length} refused as the editor was silent`,
     );
-    const saved = await editor.read();
     const whole = sentences.map((sentence) => [`^- \\[.\\] ${sentence} @bot$`]);
     const wrong = [...whole, ...acknowledged].filter((expected) => !matches(saved, expected));
     assert.deepEqual(wrong, [], saved);

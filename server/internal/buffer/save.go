@@ -66,6 +66,8 @@ func (b *Buffer) DidSave() {
 			if saved = file.Data; len(bypassOf(b.Path, b.Process).recent()) == 0 {
 				b.memory.Loaded = file.Modified
 			}
+			// VS Code calls a text unmodified after any save, even if it has changed since that began.
+			b.modified = b.modified || sumOf(saved) != b.sum()
 		} else if b.saving.text != nil {
 			saved = b.saving.text
 		}

@@ -97,6 +97,20 @@ func TestAChangeToTheFileJustAfterASaveTakesBackNoTyping(t *testing.T) {
 	equal(t, "the messages", read(e, func() string { return strings.Join(e.messages, "") }), "")
 }
 
+func TestAChangeDuringASaveIsStillRead(t *testing.T) {
+	t.Parallel()
+	e := opened(t, four)
+	e.typeAfter("docs", "!")
+	e.beginSave()
+	e.agentAdds("Ship")
+	e.write("TODO.md", fourWith("docs", "docs!"))
+	e.do(func() {
+		e.reportDirty(false)
+		e.notify("textDocument/didSave", documentParams{TextDocument: e.document()})
+	})
+	equal(t, "the notice", e.agentTicks("Ship").Notice, service.NoticeUnsaved)
+}
+
 func TestNoChangeOvertakesOneThatWentPastASave(t *testing.T) {
 	t.Parallel()
 	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
