@@ -131,7 +131,7 @@ func TestNoChangeOvertakesOneThatWentPastASave(t *testing.T) {
 func TestAChangeToASavedListWaitsForASaveThatHasBegun(t *testing.T) {
 	t.Parallel()
 	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
-	begun, added := make(chan error), make(chan error)
+	begun, added := make(chan struct{}), make(chan error)
 	e.do(func() { e.intercept = func() { e.keys("!"); e.beginSave(); close(begun) } })
 	go func() {
 		result, err := e.agent.Add(t.Context(), byAgent, todo.Addition{Name: "Ship"})

@@ -168,13 +168,14 @@ func (s *server) listLevel(ctx context.Context, lists []shared.EditorList, from 
 			ID: address{file: list.File, filter: narrowing.Filter}.String(), Kind: shared.RowList, Target: shared.Target{File: list.File},
 			Label: list.Name, Description: "no tasks yet", Tooltip: mdtext.EscapeInline(list.File), Expanded: i < open,
 		}
-		if snap, err := s.read(ctx, list.File); err != nil {
+		switch snap, err := s.read(ctx, list.File); {
+		case err != nil:
 			row.Description, row.Children = "cannot be read", true
-		} else if snap.Doc.Conflict() > 0 {
+		case snap.Doc.Conflict() > 0:
 			row.Description, row.Children = inConflict, true
-		} else if otherForm(snap.Doc) != "" {
+		case otherForm(snap.Doc) != "":
 			row.Description, row.Children = "tasks in another form", true
-		} else if snap.Doc.Len() > 0 {
+		case snap.Doc.Len() > 0:
 			row.Description, row.Children = briefly(view.ProgressOf(snap.Doc)), true
 		}
 		return row

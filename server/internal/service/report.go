@@ -173,12 +173,12 @@ func (p picture) ownWork(past period) (closed, added []item, gone []goneRow, err
 		if e.here < 0 && e.moved() && !accounted[e.words] {
 			if accounted[e.words] = true; e.closed() && len(gone) <= 2*maxRows {
 				row := p.reported(item{e.task, foreign{change: e.change}, e.commit}, e.owner)
-				for i, title := range row.Task.Section { // a title is part of its version's bytes
+				for i, title := range row.Section { // a title is part of its version's bytes
 					if titles[title] == "" {
 						own := strings.Clone(title)
 						titles[own] = own
 					}
-					row.Task.Section[i] = titles[title]
+					row.Section[i] = titles[title]
 				}
 				gone = append(gone, goneRow{e.state, row})
 			}
