@@ -17,7 +17,7 @@ import (
 )
 
 // ErrTangled means that the changes cannot be told apart by task, as when each
-// side moved a task under the other.
+// side moved a task under the other, or that the result would be past the limit on a file.
 var ErrTangled = errors.New("the changes cannot be merged task by task")
 
 // ErrInDoubt is the kind of ErrTangled where the result depends on which namesake is which. A merge by line would guess.
@@ -131,6 +131,9 @@ func mergeOutlines(docs [3]*todo.Doc, known [3]origins, options Options) (Result
 	}
 	w := newWriter(versions, options)
 	result, want := w.write(root, versions), intent{shapes: w.intended}
+	if w.overflows() {
+		return Result{}, intent{}, ErrTangled
+	}
 	if !w.disputed {
 		want.copies = copiesIn(versions)
 	}

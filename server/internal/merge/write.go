@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ticklist/server/internal/todo"
 )
 
 // writer turns pieces into bytes.
@@ -31,14 +33,13 @@ type holder struct {
 func newWriter(versions [3]*outline, options Options) *writer {
 	eol := prefer(versions[base].eol, versions[ours].eol, versions[theirs].eol)
 	w := &writer{out: new(bytes.Buffer), Options: options, eol: cmp.Or(eol, "\n"), converted: eol != "" && eol != versions[base].eol}
-	// Room for a conflict in each line is less than a buffer needs while it doubles.
-	size := len(versions[ours].doc.Source()) + len(versions[theirs].doc.Source())
-	if options.ShowBase {
-		size += len(versions[base].doc.Source())
-	}
-	w.out.Grow(size + size/6)
+	// This is less than a buffer needs while it doubles.
+	w.out.Grow(min(len(versions[ours].doc.Source())+len(versions[theirs].doc.Source()), todo.MaxFileBytes) + todo.MaxTextBytes)
 	return w
 }
+
+// overflows reports whether the result is larger than any list. Writing on could take four times that much memory.
+func (w *writer) overflows() bool { return w.out.Len() > todo.MaxFileBytes }
 
 func (w *writer) write(root *piece, versions [3]*outline) Result {
 	was, our, their := versions[base], versions[ours], versions[theirs]
@@ -57,6 +58,9 @@ func (w *writer) write(root *piece, versions [3]*outline) Result {
 func (w *writer) pieces(pieces []*piece, parent holder) {
 	var above lead
 	for _, p := range pieces {
+		if w.overflows() {
+			return
+		}
 		if p.entry == nil {
 			w.conflict(p, parent)
 			continue
