@@ -32,13 +32,13 @@ scenarioInOwnEditor(
     assert.equal(await statusItem(editor).count(), 0);
     await editor.page.locator(".activitybar .codicon-checklist").click();
     await editor.page.locator(".welcome-view").getByText("Take the short tour").click();
-    await editor.page.locator(".getting-started-step", { hasText: "Hand a task to an agent" }).click();
+    const secondStep = editor.page.locator(".getting-started-step", { hasText: "Hand a task to an agent" });
+    const tourPage = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    await secondStep.waitFor();
     await editor.command("workbench.action.closeSidebar"); // A narrow walkthrough hides its pages.
-    await editor.page
-      .frameLocator("iframe.webview")
-      .frameLocator("#active-frame")
-      .getByText("ticklist setup")
-      .waitFor();
+    await tourPage.getByText("A list is plain Markdown").waitFor(); // A page that loads late replaces the next.
+    await secondStep.click();
+    await tourPage.getByText("ticklist setup").waitFor();
     await editor.screenshot("welcome");
     assert.equal(await companionId(editor), null);
     await editor.command("workbench.action.closeAllEditors");
