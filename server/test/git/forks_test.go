@@ -21,26 +21,7 @@ func seededForks() (all []samples.Fork) {
 	return all
 }
 
-// judge has git merge each fork, holds each clean result to the hidden identities, and counts those.
-func judge(t *testing.T, all []samples.Fork) (clean int) {
-	var forks []fork
-	for _, f := range all {
-		forks = append(forks, fork{cmp.Or(f.Path, "TODO.md"), f.Base, f.Ours, f.Theirs})
-	}
-	r := newRepo(t, "")
-	r.importForks(forks)
-	for i, merged := range r.mergeForks(forks) {
-		if f := all[i]; merged != nil {
-			clean++
-			if err := f.Check(merged, ""); err != nil {
-				t.Errorf("%v\nbase:\n%s\nours:\n%s\ntheirs:\n%s\nmerged:\n%s", err, f.Base, f.Ours, f.Theirs, merged)
-			}
-		}
-	}
-	t.Logf("%d of %d are clean", clean, len(all))
-	return clean
-}
-
+// Package merge judges the forks that it merges by task. The others need git.
 func TestNoForkThatIsMergedByLineIsWrong(t *testing.T) {
 	byLine := slices.DeleteFunc(seededForks(), func(f samples.Fork) bool {
 		result, err := merge.Lists(f.Base, f.Ours, f.Theirs, merge.Options{Path: f.Path, MarkerSize: 7})
@@ -49,7 +30,22 @@ func TestNoForkThatIsMergedByLineIsWrong(t *testing.T) {
 	if len(byLine) == 0 {
 		t.Fatal("there is none, so this shows nothing")
 	}
-	judge(t, byLine)
+	var forks []fork
+	for _, f := range byLine {
+		forks = append(forks, fork{cmp.Or(f.Path, "TODO.md"), f.Base, f.Ours, f.Theirs})
+	}
+	r := newRepo(t, "")
+	r.importForks(forks)
+	clean := 0
+	for i, merged := range r.mergeForks(forks) {
+		if f := byLine[i]; merged != nil {
+			clean++
+			if err := f.Check(merged, ""); err != nil {
+				t.Errorf("%v\nbase:\n%s\nours:\n%s\ntheirs:\n%s\nmerged:\n%s", err, f.Base, f.Ours, f.Theirs, merged)
+			}
+		}
+	}
+	t.Logf("%d of %d are clean", clean, len(byLine))
 }
 
 func TestALookAlikeTakesNoOtherTasksChange(t *testing.T) {
