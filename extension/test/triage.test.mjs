@@ -93,9 +93,9 @@ scenario("a notification's Undo means its own change", { "TASKS.md": list }, asy
 
 scenario(
   "a box ticks one task, and gives back the mark that it had",
-  { "TODO.md": `- [/] Busy\n${list}` },
+  { "TODO.md": `- [x] Old\n- [/] Busy\n${list}` },
   async (editor, t) => {
-    await showList(editor, "Busy, Red, Green, Blue");
+    await showList(editor, "Old, Busy, Red, Green, Blue");
     await row(editor, "Busy").locator(".monaco-checkbox").click();
     await row(editor, "Busy").getByText("in progress").waitFor({ state: "hidden" });
     await row(editor, "Busy").locator(".monaco-checkbox").click();
@@ -103,6 +103,7 @@ scenario(
 
     t.after(() => editor.command("ticklist.showDone"));
     await editor.palette("Ticklist: Hide Done Tasks");
+    await treeBecomes(editor, "Busy, Red, Green, Blue");
     // Slow enough for the tick to have taken the row away before the second click.
     // The page keeps the pace, which a busy machine would stretch between here and there.
     await row(editor, "Red")
@@ -115,8 +116,8 @@ scenario(
       });
     await treeBecomes(editor, "Busy, Green, Blue");
     await editor.palette("Ticklist: Show Done Tasks");
-    await treeBecomes(editor, "Busy, Red, Green, Blue");
-    assert.equal(await editor.read(), `- [/] Busy\n${list.replace("[ ]", "[x]")}`);
+    await treeBecomes(editor, "Old, Busy, Red, Green, Blue");
+    assert.equal(await editor.read(), `- [x] Old\n- [/] Busy\n${list.replace("[ ]", "[x]")}`);
   },
 );
 
