@@ -34,7 +34,7 @@ type EditorRequests interface {
 
 // EditorOptions are the initializationOptions of `ticklist lsp`.
 type EditorOptions struct {
-	// Storage is a folder of this editor window's own, in which the companion keeps what its successor needs.
+	// Storage is a folder of this workspace's own, in which the companion keeps what its successor needs.
 	Storage string `json:"storage"`
 	// ReportsUnsaved promises ticklist/unsaved. Without it, a buffer is unsaved while it differs from what was loaded.
 	ReportsUnsaved bool `json:"reportsUnsaved"`

@@ -215,7 +215,7 @@ export type EditorList = {
 
 /** EditorOptions are the initializationOptions of `ticklist lsp`. */
 export type EditorOptions = {
-  /** Storage is a folder of this editor window's own, in which the companion keeps what its successor needs. */
+  /** Storage is a folder of this workspace's own, in which the companion keeps what its successor needs. */
   storage: string;
   /** ReportsUnsaved promises ticklist/unsaved. Without it, a buffer is unsaved while it differs from what was loaded. */
   reportsUnsaved: boolean;

@@ -36,7 +36,7 @@ export class Companion implements vscode.Disposable {
 
   constructor(
     private readonly launcher: Launcher,
-    private readonly storage: vscode.Uri | undefined,
+    private readonly storage: string | undefined,
   ) {
     this.subscriptions = [
       this.changed,
@@ -114,7 +114,7 @@ export class Companion implements vscode.Disposable {
       {
         documentSelector: listSelector(),
         initializationOptions: {
-          storage: this.storage?.fsPath ?? "",
+          storage: this.storage ?? "",
           reportsUnsaved: true,
           off: features.filter((name) => !settings.get(name, true)),
         } satisfies EditorOptions,

@@ -11,11 +11,13 @@ import { openList, showDropped } from "./open";
 import { showOverview } from "./overview";
 import { registerInstallCommand } from "./path";
 import { showStatus } from "./status";
+import { storageFolder } from "./storage";
 import { Tree } from "./tree";
 
 export function activate(context: vscode.ExtensionContext): void {
   const launcher = new Launcher(context);
-  const companion = new Companion(launcher, context.storageUri);
+  const storage = storageFolder(context);
+  const companion = new Companion(launcher, storage);
   const actions = new Actions(companion);
   const tree = new Tree(context.workspaceState, companion, actions);
   context.subscriptions.push(
@@ -23,7 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerServer(context, launcher),
     describeWindow(context, launcher),
     vscode.commands.registerCommand("ticklist.open", () => openList(companion)),
-    vscode.commands.registerCommand("ticklist.showDropped", () => showDropped(context.storageUri)),
+    vscode.commands.registerCommand("ticklist.showDropped", () => showDropped(storage)),
     registerInstallCommand(context),
     registerCommands(actions, tree),
     tree,

@@ -31,8 +31,8 @@ export async function openList(companion: Companion): Promise<void> {
   }
 }
 
-export async function showDropped(storage: vscode.Uri | undefined): Promise<void> {
-  const file = storage && path.join(storage.fsPath, DroppedChanges);
+export async function showDropped(storage: string | undefined): Promise<void> {
+  const file = storage && path.join(storage, DroppedChanges);
   if (file && existsSync(file)) await vscode.window.showTextDocument(vscode.Uri.file(file));
   else void vscode.window.showInformationMessage("No change to a list has been dropped in this workspace.");
 }

@@ -116,7 +116,10 @@ scenarioInOwnEditor(
     await editor.command("workbench.action.files.revert");
     await notice(editor, "Ship it").waitFor();
 
-    await editor.restarting(() => editor.page.reload());
+    // A remote window's old extension host can outlive the reload, and VS Code then gives the new one another folder.
+    const oldHost = await editor.vscode(() => process.pid);
+    process.kill(oldHost, "SIGSTOP");
+    await editor.restarting(() => editor.page.reload()).finally(() => process.kill(oldHost, "SIGCONT"));
     await notice(editor, "Ship it").getByRole("button", { name: "Apply Again" }).click();
     await fileBecomes(editor, `${list}- [ ] Ship it\n`);
     await notice(editor, "Not applied again").getByRole("button", { name: "Show" }).click();
