@@ -3,6 +3,7 @@ package service
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 
 	"ticklist/server/internal/buffer"
@@ -78,7 +79,7 @@ func (l loaded) explain(err error) error {
 }
 
 // commitToBuffer makes a change in the editor, and on disk too if the list was saved. It returns the reply's notice.
-func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (string, error) {
+func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, by Actor, patch json.RawMessage) (string, error) {
 	after := proposed.After.Source()
 	writePast := func() error {
 		err := lock.Replace(current.disk, after)
@@ -90,7 +91,7 @@ func commitToBuffer(ctx context.Context, lock *store.Lock, current loaded, propo
 	if current.via == viaBypass {
 		return current.Notice, writePast()
 	}
-	change := buffer.Change{Edits: proposed.Edits, ByPerson: entry.ActorName == EditorName, Receipt: buffer.Receipt{Summary: entry.Summary, Patch: entry.Patch}}
+	change := buffer.Change{Edits: proposed.Edits, ByPerson: by.Name == EditorName, Receipt: buffer.Receipt{Summary: proposed.summary, Patch: patch}}
 	earlier, _ := store.Read(current.List.Path, current.disk.Data) // A file that cannot be read is as good as empty.
 	toSave, err := current.buffer.Apply(ctx, change)
 	switch {

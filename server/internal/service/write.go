@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 
 	"ticklist/server/internal/buffer"
@@ -51,6 +52,15 @@ type proposal struct {
 	// Where one change is to two lists: the other, and for the second the id that the first got.
 	with *store.Linked
 	id   string
+}
+
+// storedPatch is nil for a change too large to undo, as making a patch takes many times its size.
+func (p proposal) storedPatch() json.RawMessage {
+	if p.PatchText() > store.MaxPatchSize {
+		return nil
+	}
+	patch, _ := json.Marshal(p.Patch()) // numbers and strings cannot fail
+	return patch
 }
 
 // An operation may run more than once, each time on the list as it then is.
@@ -127,14 +137,12 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	}
 	if result.Changed {
 		entry.Created, entry.Via = !current.Exists, current.via
-		if proposed.PatchText() <= store.MaxPatchSize { // making one takes many times its size
-			if entry.Patch, err = json.Marshal(proposed.Patch()); err != nil {
-				return Result{}, err
-			}
-		}
-		if result.Snapshot, err = s.commit(ctx, lock, current, proposed, entry); err != nil {
+		patch := sync.OnceValue(proposed.storedPatch)
+		go patch() // while the disk syncs
+		if result.Snapshot, err = s.commit(ctx, lock, current, proposed, req.Actor, patch); err != nil {
 			return Result{}, err
 		}
+		entry.Patch = patch()
 	} else if entry.Undoes == "" {
 		return result, nil
 	}
@@ -155,7 +163,7 @@ func refuseConflict(snap Snapshot) error {
 }
 
 // commit makes a proposal the list's content, or fails with store's or buffer's ErrChanged if current is out of date.
-func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, entry store.Entry) (Snapshot, error) {
+func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, proposed proposal, by Actor, patch func() json.RawMessage) (Snapshot, error) {
 	snap, text := current.Snapshot, proposed.After.Source()
 	snap.Doc, snap.Modified = proposed.After, time.Now()
 	snap.Exists = len(text) > 0 || proposed.undoes == nil || !proposed.undoes.Created
@@ -168,7 +176,7 @@ func (s *Service) commit(ctx context.Context, lock *store.Lock, current loaded, 
 	case current.behind:
 		err = buffer.ErrChanged
 	case current.buffer != nil && (snap.Exists || !current.buffer.Saved):
-		snap.Notice, err = commitToBuffer(ctx, lock, current, proposed, entry)
+		snap.Notice, err = commitToBuffer(ctx, lock, current, proposed, by, patch())
 	case snap.Exists:
 		err = lock.Replace(current.disk, text)
 	default:

@@ -81,7 +81,7 @@ func (t Task) Status() Status {
 func (t Task) ExactStatus() Status {
 	own := t.OwnStatus()
 	for outer, ok := t.Whole(); ok && own != Done; outer, ok = outer.Whole() {
-		if outer.OwnStatus() == Dropped {
+		if outer.droppedItself() {
 			return Dropped
 		}
 	}
@@ -90,10 +90,14 @@ func (t Task) ExactStatus() Status {
 
 // OwnStatus leaves the tasks around this one out of account.
 func (t Task) OwnStatus() Status {
-	if t.Boxed() && t.is(isStruck) {
+	if t.droppedItself() {
 		return Dropped
 	}
 	return t.markStatus()
+}
+
+func (t Task) droppedItself() bool {
+	return t.Boxed() && (t.is(isStruck) || t.doc.statusOf(t.item().mark) == Dropped)
 }
 
 // markStatus is what the box says, or the lane of an unticked card. A plain task is done when it is struck through or under "Done".
