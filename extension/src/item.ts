@@ -27,8 +27,6 @@ const icons: Record<string, vscode.ThemeIcon> = {
 export function itemOf(node: TreeNode): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const label = [node.alert, node.owner, node.label].filter(Boolean).join(" · ");
-  const tooltip = new vscode.MarkdownString(node.tooltip);
-  tooltip.isTrusted = { enabledCommands: ["ticklist.goToCode"] };
   // The words that the menus in package.json ask for.
   const traits = [
     node.foreign ? "foreign" : node.kind,
@@ -41,13 +39,20 @@ export function itemOf(node: TreeNode): vscode.TreeItem {
     id: node.id,
     label: node.alert ? { label, highlights: [[0, node.alert.length]] } : label,
     description: node.description,
-    tooltip: node.tooltip ? tooltip : undefined,
     accessibilityInformation: { label: [label, node.description].filter(Boolean).join(", ") },
     iconPath: icons[node.sign ?? node.kind],
     contextValue: traits.filter(Boolean).join(" "),
     collapsibleState: node.children ? (node.expanded ? Expanded : Collapsed) : None,
     command: clickOn(node),
   };
+}
+
+/** VS Code parses each hover that it is given, so a row gets its own only when the mouse rests on it. */
+export function withHover(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
+  if (!node.tooltip) return item;
+  const tooltip = new vscode.MarkdownString(node.tooltip);
+  tooltip.isTrusted = { enabledCommands: ["ticklist.goToCode"] };
+  return Object.assign(item, { tooltip });
 }
 
 /** VS Code forgets the arguments of an extension's own command in a redraw, so those that can do without have none. */

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { OverviewGroup, TreeNode } from "../../shared/types";
 import type { Companion } from "./companion";
-import { itemOf } from "./item";
+import { itemOf, withHover } from "./item";
 
 export function showOverview(companion: Companion): vscode.Disposable {
   const stale = new vscode.EventEmitter<undefined>();
@@ -13,6 +13,7 @@ export function showOverview(companion: Companion): vscode.Disposable {
       onDidChangeTreeData: stale.event,
       getChildren: (parent) => (parent ? (groups.find(({ id }) => id === parent.id)?.rows ?? []) : groups),
       getTreeItem: itemOf,
+      resolveTreeItem: withHover,
     },
   });
   return vscode.Disposable.from(

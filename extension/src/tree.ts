@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import type { Narrowing, Rows, Target, TreeNode } from "../../shared/types";
 import type { Actions } from "./actions";
 import type { Companion } from "./companion";
-import { itemOf, opening } from "./item";
+import { itemOf, opening, withHover } from "./item";
 
 const viewId = "ticklist.tasks";
 const dragType = `application/vnd.code.tree.${viewId}`;
@@ -27,6 +27,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
   private secondLook: NodeJS.Timeout | undefined;
 
   readonly onDidChangeTreeData = this.stale.event;
+  readonly resolveTreeItem = withHover;
   readonly dragMimeTypes = [];
   readonly dropMimeTypes = [dragType];
   narrowing: Narrowing;
