@@ -1,13 +1,10 @@
 // Owns the language client of `ticklist lsp`, and decides when it runs.
 
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import type { DocumentVersion, EditorOptions, EditorRequests, EditorStatus, Overview } from "../../shared/types";
-import { ListGlobs } from "../../shared/types";
-import { Cursors } from "./cursor";
-import { applyEdit, save } from "./edit";
-import { listSettings, type Launch, type Launcher } from "./launch";
-import { UnsavedText } from "./unsaved";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type { EditorRequests, EditorStatus, Overview } from "../../shared/types";
+import type { Launch, Launcher } from "./launch";
+import { hasList, isList, listGlobs } from "./lists";
 
 export type Method = keyof EditorRequests;
 export type Params<M extends Method> = EditorRequests[M]["params"];
@@ -16,7 +13,6 @@ export type Result<M extends Method> = EditorRequests[M]["result"];
 /** The settings that switch off something that the server provides. */
 const features = ["shareUnsaved", "codeLens", "headingProgress", "lineStates", "diagnostics", "completion"];
 const noLists: EditorStatus = { lists: [], text: "", tooltip: "" };
-const crashesAllowed = 10;
 
 export class Companion implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<EditorStatus>();
@@ -57,7 +53,8 @@ export class Companion implements vscode.Disposable {
     this.want();
     const client = await this.client;
     if (!client) throw new Error(this.launcher.whyNone);
-    if (client.state === State.Stopped) throw new Error("Ticklist has stopped. Reload the window to start it again.");
+    const { hasStopped } = await import("./client");
+    if (hasStopped(client)) throw new Error("Ticklist has stopped. Reload the window to start it again.");
     return client.sendRequest<Result<M>>(`ticklist/${method}`, params);
   }
 
@@ -105,46 +102,13 @@ export class Companion implements vscode.Disposable {
     await client?.dispose().catch(() => undefined);
   }
 
-  private async start({ binary, args, cwd }: Launch, watchers: vscode.FileSystemWatcher[]): Promise<LanguageClient> {
+  private async start(launch: Launch, watchers: vscode.FileSystemWatcher[]): Promise<LanguageClient> {
     const settings = vscode.workspace.getConfiguration("ticklist");
-    const client: LanguageClient = new LanguageClient(
-      "ticklist",
-      "Ticklist",
-      { command: binary.path, args: [...args, "lsp"], options: { cwd } },
-      {
-        documentSelector: listSelector(),
-        initializationOptions: {
-          storage: this.storage ?? "",
-          reportsUnsaved: true,
-          off: features.filter((name) => !settings.get(name, true)),
-        } satisfies EditorOptions,
-        synchronize: { fileEvents: watchers },
-        outputChannel: this.output,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        errorHandler: {
-          // A write to a dead server fails. The restart follows when its pipe closes.
-          error: () => ({ action: ErrorAction.Continue, handled: true }),
-          async closed() {
-            const result = await crashes.closed();
-            return { ...result, handled: result.action === CloseAction.Restart };
-          },
-        },
-        middleware: {
-          async didOpen(document, next) {
-            await next(document);
-            cursors.report(document);
-            await unsaved.didOpen(document);
-          },
-          willSaveWaitUntil: () => Promise.resolve([]), // UnsavedText sends it instead.
-          workspace: { handleApplyEdit: (params) => applyEdit(client, params) },
-        },
-      },
-    );
-    const crashes = client.createDefaultErrorHandler(crashesAllowed);
-    const unsaved = new UnsavedText(client, isList);
-    const cursors = new Cursors(client, isList);
-    this.watchers.push(unsaved, cursors);
-    client.onRequest<boolean, never>("ticklist/save", (wanted: DocumentVersion) => save(client, wanted));
+    const off = features.filter((name) => !settings.get(name, true));
+    const options = { storage: this.storage ?? "", reportsUnsaved: true, off };
+    const { createClient } = await import("./client");
+    const { client, reporters } = createClient(launch, options, watchers, this.output);
+    this.watchers.push(reporters);
     client.onNotification("ticklist/changed", (status: EditorStatus) => this.show(status));
     client.onNotification("ticklist/overview", (overview: Overview) => this.surveyed.fire(overview));
     await client.start().catch(() => undefined); // The client has told the user why.
@@ -155,29 +119,4 @@ export class Companion implements vscode.Disposable {
     this.status = status;
     this.changed.fire(status);
   }
-}
-
-/** Matches every file that may be a list, in any letter case. The server decides which are. */
-function listGlobs(): string[] {
-  const { file, lists } = listSettings();
-  const inAnyCase = (part: string) => (part.length > 1 ? part : `[${part.toLowerCase()}${part.toUpperCase()}]`);
-  const anywhere = (name: string) => `**/${name.replaceAll(/\[.*?\]|[a-z]/gi, inAnyCase)}`;
-  const chosen = [...lists, file].map((name) => name.split(/[\\/]/).at(-1) ?? "").filter(Boolean);
-  return [`{${ListGlobs.split(/\s+/).map(anywhere).join(",")}}`, ...chosen.map(anywhere)];
-}
-
-function listSelector(): { scheme: string; pattern: string }[] {
-  return listGlobs().map((pattern) => ({ scheme: "file", pattern }));
-}
-
-function isList(document: vscode.TextDocument): boolean {
-  return document.uri.scheme === "file" && vscode.languages.match(listSelector(), document) > 0;
-}
-
-async function hasList(): Promise<boolean> {
-  if (listSettings().file || vscode.workspace.textDocuments.some(isList)) return true;
-  for (const glob of listGlobs()) {
-    if ((await vscode.workspace.findFiles(glob, "**/{node_modules,.git}/**", 1)).length > 0) return true;
-  }
-  return false;
 }

@@ -1,0 +1,59 @@
+// Sets up the language client of `ticklist lsp`. Loading it takes most of an activation, so it is imported on need.
+
+import * as vscode from "vscode";
+import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import type { DocumentVersion, EditorOptions } from "../../shared/types";
+import { Cursors } from "./cursor";
+import { applyEdit, save } from "./edit";
+import type { Launch } from "./launch";
+import { isList, listSelector } from "./lists";
+import { UnsavedText } from "./unsaved";
+
+const crashesAllowed = 10;
+
+/** The reporters tell the server of cursors and unsaved text, until they are disposed of. */
+export function createClient(
+  { binary, args, cwd }: Launch,
+  initializationOptions: EditorOptions,
+  watchers: vscode.FileSystemWatcher[],
+  outputChannel: vscode.LogOutputChannel,
+): { client: LanguageClient; reporters: vscode.Disposable } {
+  const client: LanguageClient = new LanguageClient(
+    "ticklist",
+    "Ticklist",
+    { command: binary.path, args: [...args, "lsp"], options: { cwd } },
+    {
+      documentSelector: listSelector(),
+      initializationOptions,
+      synchronize: { fileEvents: watchers },
+      outputChannel,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      errorHandler: {
+        // A write to a dead server fails. The restart follows when its pipe closes.
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        async closed() {
+          const result = await crashes.closed();
+          return { ...result, handled: result.action === CloseAction.Restart };
+        },
+      },
+      middleware: {
+        async didOpen(document, next) {
+          await next(document);
+          cursors.report(document);
+          await unsaved.didOpen(document);
+        },
+        willSaveWaitUntil: () => Promise.resolve([]), // UnsavedText sends it instead.
+        workspace: { handleApplyEdit: (params) => applyEdit(client, params) },
+      },
+    },
+  );
+  const crashes = client.createDefaultErrorHandler(crashesAllowed);
+  const unsaved = new UnsavedText(client, isList);
+  const cursors = new Cursors(client, isList);
+  client.onRequest<boolean, never>("ticklist/save", (wanted: DocumentVersion) => save(client, wanted));
+  return { client, reporters: vscode.Disposable.from(unsaved, cursors) };
+}
+
+export function hasStopped(client: LanguageClient): boolean {
+  return client.state === State.Stopped;
+}
