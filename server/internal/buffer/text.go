@@ -45,6 +45,11 @@ func shift(offset int, e Edit) int {
 
 // difference gives the smallest edits, at most one a line, that make now of old, which starts at offset.
 func difference(old, now string, offset int) []Edit {
+	// Most changes are to a few lines of many.
+	same := strings.LastIndexByte(old[:mdtext.CommonPrefix([]byte(old), []byte(now))], '\n') + 1
+	old, now, offset = old[same:], now[same:], offset+same
+	_, below, _ := strings.Cut(old[len(old)-mdtext.CommonSuffix([]byte(old), []byte(now)):], "\n")
+	old, now = strings.TrimSuffix(old, below), strings.TrimSuffix(now, below)
 	was, is := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(now))
 	var edits []Edit
 	replace := func(from, to []string) {
