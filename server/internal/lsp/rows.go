@@ -134,7 +134,7 @@ func ownerOf(task todo.Task) string {
 	if parent, nested := task.Whole(); nested && holderOf(parent) == there.Owner {
 		there.Owner = ""
 	}
-	return prefixed("@", cmp.Or(there.Owner, task.Meta().Owner))
+	return prefixed("@", cmp.Or(there.Owner, task.Owner()))
 }
 
 // clipped leaves room beside a name. It keeps both ends, as the names in a team often differ only at one.

@@ -41,7 +41,7 @@ func (s *Service) checkClaims(ctx context.Context, claims store.Claims) (held []
 			continue // it may be readable next time
 		}
 		task, found := snap.Doc.ByID(claim.Task)
-		if found && task.Status() == todo.Doing && task.Meta().Owner == claim.Owner {
+		if found && task.Status() == todo.Doing && task.Owner() == claim.Owner {
 			held = append(held, Held{snap.List, task, claim})
 			continue
 		}
@@ -78,9 +78,9 @@ func (s *Service) TrackClaims(ctx context.Context, conversation string, progress
 		if !found || known || task.Status() != todo.Doing {
 			continue
 		}
-		renamed := progress.Renamed && len(progress.IDs) == 1 && len(lost) == 1 && lost[0].Owner == task.Meta().Owner
+		renamed := progress.Renamed && len(progress.IDs) == 1 && len(lost) == 1 && lost[0].Owner == task.Owner()
 		if renamed || progress.Claimed && (progress.Owner == nil || task.IsFor(*progress.Owner)) {
-			claim := store.Claim{List: snap.List.Link, Task: id, Owner: task.Meta().Owner, Reminded: renamed && lost[0].Reminded}
+			claim := store.Claim{List: snap.List.Link, Task: id, Owner: task.Owner(), Reminded: renamed && lost[0].Reminded}
 			err = errors.Join(err, claims.Add(claim))
 		}
 	}

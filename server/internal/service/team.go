@@ -244,7 +244,7 @@ func holdersOf(change todo.Change) (remarks []string) {
 		if was != task && (before.Len() != change.After.Len() || was.Words() != task.Words()) { // a removed task is the one that it was
 			was, known = pairs().Before(task)
 		}
-		if !known || was.IsFor(task.Meta().Owner) {
+		if !known || was.IsFor(task.Owner()) {
 			continue
 		}
 		remark := was.HeldBy()

@@ -25,7 +25,7 @@ const (
 type standing struct{ state, owner string }
 
 func standingOf(task todo.Task) standing {
-	s := standing{stateOpen, task.Meta().Owner}
+	s := standing{stateOpen, task.Owner()}
 	switch {
 	case task.Dropped():
 		s.state = stateDropped

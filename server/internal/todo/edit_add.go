@@ -79,7 +79,7 @@ func twinRemarks(added Task) []string {
 
 // ownerRemarks tells of texts that end in a name, as "Email @kim" does, and so gave their tasks away.
 func ownerRemarks(tasks ...Task) []string {
-	owned := slices.Collect(filter(slices.Values(tasks), func(t Task) bool { return t.Meta().Owner != "" }))
+	owned := slices.Collect(filter(slices.Values(tasks), func(t Task) bool { return t.Owner() != "" }))
 	if len(owned) == 0 {
 		return nil
 	}

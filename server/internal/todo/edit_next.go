@@ -40,7 +40,7 @@ func (d *Doc) Next(asked NextRequest) (Change, NextOutcome, error) {
 	}
 	w, c := d.draft(), choice{NextRequest: asked}
 	for _, id := range asked.GivenBack {
-		if t, ok := d.ByID(id); ok && t.owner() == "" {
+		if t, ok := d.ByID(id); ok && t.Owner() == "" {
 			c.givenBack = append(c.givenBack, t.index)
 		}
 	}

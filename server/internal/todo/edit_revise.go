@@ -128,11 +128,11 @@ func (w *draft) revise(index int, r Revision) error {
 			return err
 		}
 	}
-	owner := task().Meta().Owner
+	owner := task().Owner()
 	if err := w.reword(map[int]string{index: text}); err != nil {
 		return err
 	}
-	if r.Owner == nil && task().Meta().Owner != owner {
+	if r.Owner == nil && task().Owner() != owner {
 		w.remarks = append(w.remarks, ownerRemarks(task())...)
 	}
 	// This also keeps a plain task done whose new name is not struck through.

@@ -74,7 +74,7 @@ func (c choice) queried(tasks iter.Seq[Task]) iter.Seq[Task] {
 
 // resumes reports whether the task is the owner's claim, and no other branch has taken it further.
 func (c choice) resumes(t Task) bool {
-	if c.Owner == "" || t.Status() != Doing || !sameOwner(t.owner(), c.Owner) {
+	if c.Owner == "" || t.Status() != Doing || !sameOwner(t.Owner(), c.Owner) {
 		return false
 	}
 	there, _ := t.Elsewhere()
@@ -83,7 +83,7 @@ func (c choice) resumes(t Task) bool {
 
 // hasAnswer reports whether the task is the owner's, and its notes go on after a question.
 func (c choice) hasAnswer(t Task) bool {
-	if t.Status() == Done || !sameOwner(t.owner(), c.Owner) {
+	if t.Status() == Done || !sameOwner(t.Owner(), c.Owner) {
 		return false
 	}
 	notes := t.Notes()

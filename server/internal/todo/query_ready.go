@@ -104,17 +104,18 @@ func (t Task) ready(owner string, sectionNamed bool) bool {
 	return !there.Taken() && t.freeFor(owner)
 }
 
-func (t Task) owner() string {
+// Owner is the name in the task's own text.
+func (t Task) Owner() string {
 	if !strings.Contains(t.text(), "@") {
 		return ""
 	}
-	return fields.Of(t.text()).Owner
+	return t.Meta().Owner
 }
 
 // Holder is the task's owner, or else that of the nearest task around it. It does not look at other branches.
 func (t Task) Holder() string {
 	for outer, ok := t, true; ok; outer, ok = outer.Whole() {
-		if owner := outer.owner(); owner != "" {
+		if owner := outer.Owner(); owner != "" {
 			return owner
 		}
 	}

@@ -103,8 +103,8 @@ func Reminder(held []service.Held, defaultList string) string {
 func heldLines(held []service.Held, defaultList string) (shown []string) {
 	for _, h := range held {
 		line := "- " + h.Task.ID() + " " + briefly(h.Task.Title())
-		if h.Task.Meta().Owner != "" {
-			line += " as " + briefly(h.Task.Meta().Owner)
+		if h.Task.Owner() != "" {
+			line += " as " + briefly(h.Task.Owner())
 		}
 		if h.List.Link != defaultList {
 			line += " in file " + asJSON(h.List.Name)

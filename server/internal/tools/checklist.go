@@ -66,7 +66,7 @@ func badge(task todo.Task) string {
 	if due := task.Meta().Due; due != "" && task.Status() != todo.Done && !task.Overdue() {
 		words = append(words, "due "+due)
 	}
-	if owner := task.Meta().Owner; owner != "" && state != view.Elsewhere {
+	if owner := task.Owner(); owner != "" && state != view.Elsewhere {
 		words = append(words, "@"+owner)
 	}
 	return strings.Join(words, " · ")
