@@ -84,11 +84,10 @@ func (b *Buffer) DidSave() {
 	})
 }
 
-// save has the editor save a version that differs from the file by one change of ours, and nothing that was typed.
+// save has the editor save a version that differs from base by one change of ours, and nothing that was typed.
 // It reports whether the file has the change, by that save or by one of the editor's own. It needs the turn.
-func (b *Buffer) save(ctx context.Context, version int) (saved bool) {
+func (b *Buffer) save(ctx context.Context, base string, version int) (saved bool) {
 	b.mu.Lock()
-	base := b.memory.Base
 	file, err := b.file()
 	b.mu.Unlock()
 	// A caller that gave up would write the file while the editor does, so a late save is not begun.

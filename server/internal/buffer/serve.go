@@ -127,7 +127,7 @@ func (b *Buffer) Apply(ctx context.Context, change Change) (Outcome, error) {
 // apply needs the turn.
 func (b *Buffer) apply(ctx context.Context, change Change) (Outcome, error) {
 	b.mu.Lock()
-	current, old, typist := b.current(), b.text, b.typist
+	current, old, typist, base := b.current(), b.text, b.typist, b.memory.Base
 	b.mu.Unlock()
 	if current == nil || current.Version != change.Version || current.Saved != change.Saved {
 		return Outcome{}, nil
@@ -151,7 +151,7 @@ func (b *Buffer) apply(ctx context.Context, change Change) (Outcome, error) {
 	case !applied:
 		return Outcome{}, err
 	}
-	if current.Saved && b.save(ctx, change.Version+1) {
+	if current.Saved && b.save(ctx, base, change.Version+1) {
 		return Outcome{Applied: true}, nil
 	}
 	b.update(func() { b.noteUnsaved(change.Summary, old, r, change.Version+1) })

@@ -147,6 +147,16 @@ func TestAChangeToASavedListWaitsForASaveThatHasBegun(t *testing.T) {
 	equal(t, "the file", e.disk(), fourWith("docs", "docs!")+"- [ ] Ship\n")
 }
 
+func TestAChangeThatIsSavedBeforeTheEditorAnswersIsCalledSaved(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), fourWith("docs", "docs|"))
+	e.do(func() { e.intercept = func() { e.endSave(); e.beginSave(); e.endSave() } })
+	result, err := e.agent.Add(t.Context(), byAgent, todo.Addition{Name: "Ship"})
+	check(t, err)
+	equal(t, "the notice", result.Notice, "")
+	equal(t, "the file", e.disk(), fourWith("docs", "docs")+"- [ ] Ship\n")
+}
+
 // goPast writes the file as an agent does that has given up on the editor.
 func (e *editor) goPast(text string) {
 	before, later := e.disk(), time.Now().Add(time.Second)
