@@ -88,7 +88,8 @@ async function packagedEnv(): Promise<NodeJS.ProcessEnv> {
 }
 
 async function goTest(args: string[]): Promise<void> {
-  await run("go", ["test", "-count=1", ...args], { env: await binaryEnv() });
+  // Freed memory is overwritten, so that any use of it shows.
+  await run("go", ["test", "-count=1", ...args], { env: { ...(await binaryEnv()), GODEBUG: "clobberfree=1" } });
 }
 
 /** The Go files below a folder whose source matches. */

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"ticklist/server/internal/service"
@@ -167,9 +169,11 @@ func TestAMoveBetweenListsIsWholeOrRefused(t *testing.T) {
 				_, err := c.first(e)
 				check(t, err)
 				text, files := read(e, e.marked), e.files()
+				stop := collectGarbage()
 				if _, err := c.refused(e); err == nil || !strings.Contains(err.Error(), "is typing") {
 					t.Errorf("got %v, want a refusal", err)
 				}
+				stop()
 				equal(t, "the text", read(e, e.marked), text)
 				equal(t, "the files", e.files(), files)
 
@@ -180,6 +184,17 @@ func TestAMoveBetweenListsIsWholeOrRefused(t *testing.T) {
 			})
 		}
 	}
+}
+
+// collectGarbage goes on until it is stopped. With GODEBUG=clobberfree=1, a use of freed memory then shows.
+func collectGarbage() (stop func()) {
+	var stopped atomic.Bool
+	go func() {
+		for !stopped.Load() {
+			runtime.GC()
+		}
+	}()
+	return func() { stopped.Store(true) }
 }
 
 // files gives the name and content of each.

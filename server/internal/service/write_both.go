@@ -51,15 +51,17 @@ func (s *Service) writeBoth(ctx context.Context, req Request, lists [2]workspace
 	if both[0].After.Len() < both[0].Before.Len() {
 		gains, loses = 1, 0
 	}
-	if err := write(ctx, gains, both[gains]); err != nil {
+	// Keep these as pointers. Go 1.26.8 frees what a local array holds while a computed index into it is still in use.
+	gaining, losing := &both[gains], &both[loses]
+	if err := write(ctx, gains, *gaining); err != nil {
 		return Result{}, err
 	}
 	ctx = context.WithoutCancel(ctx) // half a change is worse than a late one
 	gained := results[gains]
-	both[loses].id = gained.entry.ID
-	if err := write(ctx, loses, both[loses]); err != nil {
+	losing.id = gained.entry.ID
+	if err := write(ctx, loses, *losing); err != nil {
 		if gained.Changed {
-			if _, stuck := s.writeLocked(ctx, locks[gains], lists[gains], req, both[gains].takingBack(gained.entry)); stuck != nil {
+			if _, stuck := s.writeLocked(ctx, locks[gains], lists[gains], req, gaining.takingBack(gained.entry)); stuck != nil {
 				return Result{}, fmt.Errorf("the tasks are now in both %s and %s: %w", lists[0].Name, lists[1].Name, err)
 			}
 		}
