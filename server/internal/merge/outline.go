@@ -59,7 +59,11 @@ type form struct {
 
 func (n *node) isTask() bool    { return n.doc != nil }
 func (n *node) task() todo.Task { return n.doc.Task(int(n.taskIndex)) }
-func (n *node) archived() bool  { return n.isTask() && n.task().UnderDone() }
+
+// archived is not true of open work under "Done", which someone has put there on purpose.
+func (n *node) archived() bool {
+	return n.isTask() && n.task().UnderDone() && n.task().Status() == todo.Done
+}
 
 func (n *node) meta() fields.Meta {
 	if n == nil || !n.isTask() {
