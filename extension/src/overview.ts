@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { OverviewGroup, TreeNode } from "../../shared/types";
 import type { Companion } from "./companion";
+import { setContext } from "./context";
 import { itemOf, withHover } from "./item";
 
 export function showOverview(companion: Companion): vscode.Disposable {
@@ -21,6 +22,8 @@ export function showOverview(companion: Companion): vscode.Disposable {
     stale,
     companion.onDidSurvey((overview) => {
       groups = overview.groups;
+      // It takes half the side bar, so it waits for something to show. Then it stays, or the tree would keep jumping.
+      if (groups.length > 0) void setContext("overviewWanted", true);
       const value = overview.questions;
       view.badge = { value, tooltip: value === 1 ? "1 question for you" : `${value} questions for you` };
       stale.fire(undefined);

@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import type { Narrowing, Rows, Target, TreeNode } from "../../shared/types";
 import type { Actions } from "./actions";
 import type { Companion } from "./companion";
+import { setContext } from "./context";
 import { itemOf, opening, withHover } from "./item";
 
 const viewId = "ticklist.tasks";
@@ -207,8 +208,4 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
 export function tasksAmong(rows: readonly { target?: Target }[]): Rows | undefined {
   const [target, ...also] = rows.flatMap((row) => (row.target?.task ? [row.target] : []));
   return target && { target, also };
-}
-
-function setContext(key: string, value: boolean): Thenable<unknown> {
-  return vscode.commands.executeCommand("setContext", `ticklist.${key}`, value);
 }

@@ -49,6 +49,13 @@ scenarioInOwnEditor(
     await treeBecomes(editor, "api/TODO.md, Page the results, web/TODO.md");
     assert.match(await row(editor, "web/TODO.md").innerText(), /no tasks yet/);
 
+    // The overview leaves the side bar to the tree until it has something to show, and then stays.
+    assert.equal(await editor.page.locator(".pane-header", { hasText: "Overview" }).count(), 0);
+    await editor.cli("next");
+    await row(editor, "Page the results", "Overview").waitFor();
+    await editor.cli("undo");
+    await editor.page.locator(".welcome-view", { hasText: "No questions for you" }).waitFor();
+
     await editor.write({ "specs/tasks.md": "- [ ] T001 Draft\n", "../docs/TODO.md": "- [ ] Write the guide\n" });
     await treeBecomes(editor, "api/TODO.md, Page the results, web/TODO.md, api/specs/tasks.md");
     await editor.vscode(

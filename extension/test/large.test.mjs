@@ -18,9 +18,9 @@ scenarioInOwnEditor(
     const activation = page.locator(".runtime-extensions-editor .extension", { hasText: "Ticklist" }).first();
     t.diagnostic(await activation.locator(".activation-time").innerText());
 
-    await editor.write({ "plan.md": `${list}- [x] One more\n` });
+    await editor.write({ "other.md": `${list}- [x] One more\n` });
     await reportTime(t, "a new companion to the status bar", 6, async (n) => {
-      await editor.configure("ticklist.file", n % 2 ? "plan.md" : undefined);
+      await editor.configure("ticklist.file", n % 2 ? "other.md" : undefined);
       await statusBecomes(editor, n % 2 ? "1/10001" : "0/10000");
     });
     await reportTime(t, "Show List to the first rows", 1, async () => {
