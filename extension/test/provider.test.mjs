@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { eventually, scenario, scenarioInOwnEditor } from "./harness/index.mjs";
+import { showList, treeBecomes } from "./harness/list.mjs";
 
 /** Waits until list-todos answers with the pattern. A changed definition takes a moment to replace the server. */
 function lists(editor, input, pattern) {
@@ -19,8 +20,10 @@ scenario("the settings reach the server", plans, async (editor) => {
   await lists(editor, {}, /In the usual place/);
   await lists(editor, { file: "sprints/one.md" }, /failed/i);
   await offers(7);
+  await showList(editor, "TODO.md, In the usual place, docs/plan.md");
   try {
     await editor.configure("ticklist.file", "docs/plan.md");
+    await treeBecomes(editor, "docs/plan.md, In the plan, TODO.md");
     await editor.configure("ticklist.lists", ["sprints/*.md"]);
     await editor.configure("ticklist.readOnly", true);
     await offers(1);

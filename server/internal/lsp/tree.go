@@ -164,8 +164,10 @@ func (s *server) listLevel(ctx context.Context, lists []shared.EditorList, from 
 	}
 	return level{address{filter: narrowing.Filter, from: from}, len(lists), func(i int) shared.TreeNode {
 		list := lists[i]
+		// The editor keeps the fold of a row that it knows, so a list that comes first gets a new id.
+		id := fmt.Sprintf("%s&open=%t", address{file: list.File, filter: narrowing.Filter}, i < open)
 		row := shared.TreeNode{
-			ID: address{file: list.File, filter: narrowing.Filter}.String(), Kind: shared.RowList, Target: shared.Target{File: list.File},
+			ID: id, Kind: shared.RowList, Target: shared.Target{File: list.File},
 			Label: list.Name, Description: "no tasks yet", Tooltip: mdtext.EscapeInline(list.File), Expanded: i < open,
 		}
 		switch snap, err := s.read(ctx, list.File); {
