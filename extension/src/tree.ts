@@ -49,10 +49,12 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     });
     this.subscriptions = vscode.Disposable.from(
       this.view,
-      companion.onDidChange(({ lists }) => {
+      companion.onDidChange(({ lists, text }) => {
         const existing = lists.filter((list) => list.exists);
         if (existing.length > 0) void setContext("wanted", true);
-        this.view.description = lists.length === 1 ? existing[0]?.name : undefined;
+        // A sole plan has no row to name it. Over an empty tree, a message would hide the welcome.
+        const name = lists.length === 1 && text ? existing[0]?.name : undefined;
+        this.view.message = name === "TODO.md" ? undefined : name;
         void this.redrawIfChanged();
       }),
       this.view.onDidChangeCheckboxState(({ items }) => Promise.all(items.map(([row, box]) => this.tick(row, box)))),

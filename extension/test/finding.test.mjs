@@ -12,7 +12,7 @@ scenarioInOwnEditor(
   async (editor) => {
     await statusBecomes(editor, "0/1");
     await showList(editor, "Cache the pages");
-    await editor.page.locator(".sidebar .pane-header", { hasText: plan }).waitFor();
+    await editor.page.locator(".sidebar .message", { hasText: plan }).waitFor();
     await editor.palette("Ticklist: Add Task");
     await answer(editor, `Add Task to ${plan}`, "Mistake");
     await fileBecomes(editor, "- [ ] Cache the pages\n- [ ] Mistake\n", plan);
