@@ -52,9 +52,8 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
       companion.onDidChange(({ lists, text }) => {
         const existing = lists.filter((list) => list.exists);
         if (existing.length > 0) void setContext("wanted", true);
-        // A sole plan has no row to name it. Over an empty tree, a message would hide the welcome.
-        const name = lists.length === 1 && text ? existing[0]?.name : undefined;
-        this.view.message = name === "TODO.md" ? undefined : name;
+        // Over an empty tree, a message would hide the welcome.
+        this.nameSolePlan(lists.length === 1 && text ? existing[0]?.name : undefined);
         void this.redrawIfChanged();
       }),
       this.view.onDidChangeCheckboxState(({ items }) => Promise.all(items.map(([row, box]) => this.tick(row, box)))),
@@ -151,6 +150,12 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     if (section?.kind !== "section") return;
     await this.view.reveal(section, { expand: true, select: false });
     await vscode.commands.executeCommand("vscode.open", ...opening(section.target));
+  }
+
+  /** A sole plan has no row to name it. */
+  private nameSolePlan(name = ""): void {
+    const message = name === "TODO.md" ? "" : name;
+    if (this.view.message !== message) this.view.message = message; // Each write delays the next redraw.
   }
 
   private async select(path: TreeNode[], focus: boolean): Promise<void> {
