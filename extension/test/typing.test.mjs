@@ -113,8 +113,10 @@ scenarioInOwnEditor(
     await statusBecomes(editor, "0/5");
     await editor.cli("done", "maps", "--note", "See the atlas");
     await editor.cli("add", "Ship it");
+    await eventually(async () => assert.match(await editor.backups(), /Ship it/));
     await editor.command("workbench.action.files.revert");
     await notice(editor, "Ship it").waitFor();
+    await eventually(async () => assert.doesNotMatch(await editor.backups(), /Draw maps/));
 
     // A remote window's old extension host can outlive the reload, and VS Code then gives the new one another folder.
     const oldHost = await editor.vscode(() => process.pid);

@@ -137,6 +137,13 @@ export class Editor {
     return readFile(this.path(file), "utf8");
   }
 
+  /** The unsaved text that VS Code would bring back after a reload. */
+  async backups() {
+    const folder = this.path("../.editor/User/Backups");
+    const files = (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
+    return (await Promise.all(files.map((file) => readFile(path.join(file.parentPath, file.name), "utf8")))).join("");
+  }
+
   /** Writes `{ name: text }` to disk, as a program outside the editor. */
   write(files) {
     return writeFiles(this.folders[0], files);
