@@ -194,7 +194,9 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
   private async redrawIfChanged(): Promise<void> {
     if (this.held.size > 0) return;
     for (const [parent, rows] of this.drawn) {
-      if (!isDeepStrictEqual(await rows, await this.rowsUnder(parent))) return this.redraw();
+      const same = isDeepStrictEqual(await rows, await this.rowsUnder(parent));
+      // A redraw that began meanwhile has this change too.
+      if (!same && this.drawn.get(parent) === rows) return this.redraw();
     }
   }
 

@@ -19,6 +19,8 @@ const quietSettings = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
   "workbench.reduceMotion": "on",
+  // A tree that had the focus a moment ago takes it back after a redraw, which would close the palette.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "security.workspace.trust.startupPrompt": "never",
   "editor.minimap.enabled": false,
@@ -175,6 +177,15 @@ export class Editor {
   /** Saves dist/screenshots/NAME.png. */
   async screenshot(name) {
     await this.page.screenshot({ path: path.join(checkout, "dist/screenshots", `${name}.png`) });
+  }
+
+  /** What the side bar, the status bar and any picker or notice say, and what the first folder holds. */
+  async inWords() {
+    const parts = this.page.locator(":is(.sidebar, .statusbar, .quick-input-widget, .notifications-toasts):visible");
+    return {
+      window: (await parts.allInnerTexts()).map((text) => text.replaceAll(/\s*\n\s*/g, " | ")),
+      files: await readdir(this.folders[0] ?? "").catch(() => []),
+    };
   }
 
   async close() {

@@ -50,7 +50,10 @@ async function photographingFailure(editor, name, action) {
   try {
     await action();
   } catch (failure) {
-    if (editor.page) await editor.screenshot(`failed-${name.replaceAll(/\W+/g, "-")}`);
+    if (editor.page) {
+      await editor.screenshot(`failed-${name.replaceAll(/\W+/g, "-")}`);
+      Object.assign(failure, await editor.inWords()); // CI keeps no pictures.
+    }
     throw failure;
   }
 }
