@@ -95,9 +95,9 @@ func (a *app) printChange(result service.Result, output any, text func()) error 
 	return a.out.result(output, func() {
 		text()
 		if result.Other != nil {
-			a.out.totals(*result.Other)
+			a.out.totals(result.Other.List.Name, result.Other.Progress())
 		}
-		a.out.totals(result.Snapshot)
+		a.out.totals(result.List.Name, result.Progress())
 	}, result.Tasks...)
 }
 

@@ -101,7 +101,7 @@ func (a *app) showList(snap service.Snapshot, filter todo.Filter) error {
 			a.out.lines("", "No task matches.")
 		}
 		a.out.line()
-		a.out.totals(snap)
+		a.out.totals(snap.List.Name, view.ProgressOf(snap.Doc))
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"ticklist/server/internal/mdtext"
-	"ticklist/server/internal/service"
 	"ticklist/server/internal/todo"
 	"ticklist/server/internal/view"
 )
@@ -139,9 +138,8 @@ func (p *printer) tree(indent string, task todo.Task, under func(todo.Task) iter
 }
 
 // totals prints how far the list has come, with a bar on a terminal.
-func (p *printer) totals(snap service.Snapshot) {
-	progress := view.ProgressOf(snap.Doc)
-	text := snap.List.Name + ": " + progress.Summary()
+func (p *printer) totals(list string, progress view.Progress) {
+	text := list + ": " + progress.Summary()
 	if !p.terminal {
 		p.line(span{plain, text})
 		return

@@ -30,12 +30,17 @@ func usageErrorf(format string, args ...any) error {
 // reportedError fails a command that has already printed its result.
 type reportedError struct{ error }
 
-// softMemoryLimit is where the collector starts to work harder, so that lists at the limits fit 512 MiB.
-const softMemoryLimit = 320 << 20
+const (
+	// softMemoryLimit is where the collector starts to work harder, so that lists at the limits fit 512 MiB.
+	softMemoryLimit = 320 << 20
+	// heapGrowth is twice Go's own. Each change copies its list, so a long one would meet the collector at every other.
+	heapGrowth = 200
+)
 
 // Run runs one command line and returns its exit code.
 func Run(args []string) int {
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), softMemoryLimit))
+	debug.SetGCPercent(heapGrowth)
 	app := &app{args: args, out: newPrinter(os.Stdout)}
 	root := newRootCommand(app)
 	root.SetArgs(args)

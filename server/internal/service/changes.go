@@ -16,13 +16,21 @@ func (s *Service) Add(ctx context.Context, req Request, addition todo.Addition) 
 	if err != nil {
 		return Result{}, err
 	}
-	return s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
+	result, err := s.writeTo(ctx, list, req, func(snap Snapshot) (proposal, error) {
 		proposed, err := propose("Added")(snap.Doc.Add(addition))
 		if list.Implied && !snap.Exists {
 			proposed.Remarks = append(proposed.Remarks, s.displaced(list)...)
 		}
 		return proposed, err
 	})
+	if err != nil {
+		return Result{}, err
+	}
+	// This takes a pass over the list, which the count has made by now.
+	if why := result.Tasks[0].WhyAside(); why != "" {
+		result.Remarks = slices.Insert(result.Remarks, 0, "It is aside ("+why+"), so it is not counted, and is handed out only by name.")
+	}
+	return result, nil
 }
 
 // ToggleAll sets tasks done or open, and appends a note to each. With a nil done it ticks them, unless all are closed.

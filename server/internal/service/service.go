@@ -13,6 +13,7 @@ import (
 	"ticklist/server/internal/repo"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/server/internal/workspace"
 )
 
@@ -66,10 +67,14 @@ type Result struct {
 	Tasks    []todo.Task // those concerned; removed ones belong to the list as it was
 	Remarks  []string    // what else the change did, as whole sentences
 	Warnings []string
-	Other    *Snapshot // the second list of a change to two
+	Other    *Result // the second list of a change to two
 
-	entry store.Entry
+	entry    store.Entry
+	progress func() view.Progress
 }
+
+// Progress is that of the list after the change. It was counted while the disk synced.
+func (r Result) Progress() view.Progress { return r.progress() }
 
 // Read gives a list as it is now.
 func (s *Service) Read(ctx context.Context, file string) (Snapshot, error) {

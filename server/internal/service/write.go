@@ -11,6 +11,7 @@ import (
 	"ticklist/server/internal/repo"
 	"ticklist/server/internal/store"
 	"ticklist/server/internal/todo"
+	"ticklist/server/internal/view"
 	"ticklist/server/internal/workspace"
 )
 
@@ -62,6 +63,8 @@ func (p proposal) storedPatch() json.RawMessage {
 	patch, _ := json.Marshal(p.Patch()) // numbers and strings cannot fail
 	return patch
 }
+
+func (p proposal) progress() view.Progress { return view.ProgressOf(p.After) }
 
 // An operation may run more than once, each time on the list as it then is.
 type operation func(Snapshot) (proposal, error)
@@ -126,8 +129,9 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	if err != nil {
 		return Result{}, err
 	}
+	patch, progress := sync.OnceValue(proposed.storedPatch), sync.OnceValue(proposed.progress)
 	result := Result{Snapshot: current.Snapshot, Changed: len(proposed.Edits) > 0, Summary: proposed.summary, Tasks: proposed.Tasks,
-		Remarks: proposed.Remarks, Warnings: proposed.Warnings()}
+		Remarks: proposed.Remarks, Warnings: proposed.Warnings(), progress: progress}
 	if !req.claims {
 		result.Remarks = append(result.Remarks, holdersOf(proposed.Change)...)
 	}
@@ -137,8 +141,7 @@ func (s *Service) attempt(ctx context.Context, lock *store.Lock, current loaded,
 	}
 	if result.Changed {
 		entry.Created, entry.Via = !current.Exists, current.via
-		patch := sync.OnceValue(proposed.storedPatch)
-		go patch() // while the disk syncs
+		go func() { patch(); progress() }() // while the disk syncs
 		if result.Snapshot, err = s.commit(ctx, lock, current, proposed, req.Actor, patch); err != nil {
 			return Result{}, err
 		}

@@ -68,7 +68,7 @@ func (s *Service) writeBoth(ctx context.Context, req Request, lists [2]workspace
 		return Result{}, err
 	}
 	result, other := results[0], results[1]
-	result.Other, result.Changed = &other.Snapshot, result.Changed || other.Changed
+	result.Other, result.Changed = &other, result.Changed || other.Changed
 	result.Remarks, result.Warnings = slices.Concat(result.Remarks, other.Remarks), slices.Concat(result.Warnings, other.Warnings)
 	if other.Notice != result.Notice && other.Notice != "" {
 		result.Warnings = append(result.Warnings, other.List.Name+": "+other.Notice)

@@ -52,9 +52,6 @@ func (d *Doc) Add(a Addition) (Change, error) {
 	for t := range added {
 		change.Tasks = append(change.Tasks, t)
 	}
-	if why := change.Tasks[0].WhyAside(); why != "" {
-		change.Remarks = append(change.Remarks, "It is aside ("+why+"), so it is not counted, and is handed out only by name.")
-	}
 	change.Remarks = append(change.Remarks, ownerRemarks(change.Tasks...)...)
 	if len(shapes) == 1 {
 		change.Remarks = append(change.Remarks, twinRemarks(change.Tasks[0])...)

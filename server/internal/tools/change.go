@@ -25,12 +25,12 @@ func (f *front) changed(result service.Result, what ...string) mcp.Result {
 	if more := len(result.Warnings) - maxProblems; more > 0 {
 		what = append(what, fmt.Sprintf("…and %s.", counted(more, "more warning")))
 	}
-	counts := totals(result.Doc)
+	counts := result.Progress().Counts()
 	if result.Other != nil || f.service.Workspace().Several() {
 		counts = result.List.Name + ": " + counts
 	}
 	if result.Other != nil {
-		what = append(what, result.Other.List.Name+": "+totals(result.Other.Doc))
+		what = append(what, result.Other.List.Name+": "+result.Other.Progress().Counts())
 	}
 	return mcp.Result{Text: lines(append(what, counts, result.Notice)...)}
 }
