@@ -1,6 +1,10 @@
 import * as vscode from "vscode";
 
+const sent = new Map<string, boolean>();
+
 /** Sets a key that the `when` clauses in package.json ask for. */
-export function setContext(key: string, value: boolean): Thenable<unknown> {
-  return vscode.commands.executeCommand("setContext", `ticklist.${key}`, value);
+export async function setContext(key: string, value: boolean): Promise<void> {
+  if (sent.get(key) === value) return;
+  sent.set(key, value);
+  await vscode.commands.executeCommand("setContext", `ticklist.${key}`, value);
 }

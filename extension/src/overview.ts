@@ -21,6 +21,7 @@ export function showOverview(companion: Companion): vscode.Disposable {
     view,
     stale,
     companion.onDidSurvey((overview) => {
+      if (groups.length === 0 && overview.groups.length === 0) return; // A new server says so at its start.
       groups = overview.groups;
       // It takes half the side bar, so it waits for something to show. Then it stays, or the tree would keep jumping.
       if (groups.length > 0) void setContext("overviewWanted", true);

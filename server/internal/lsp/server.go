@@ -211,11 +211,7 @@ func (s *server) initialized(struct{}) {
 	for _, offer := range buffer.Offers(s.options.Storage) {
 		go s.offer(offer)
 	}
-	// The first count has no burst to wait for.
-	go func() {
-		s.notify("ticklist/changed", s.status())
-		s.redraw.Request()
-	}()
+	s.redraw.RequestIn(0) // The first count has no burst to wait for.
 }
 
 func (s *server) enabled(f feature) bool { return !slices.Contains(s.options.Off, string(f)) }

@@ -17,11 +17,14 @@ type Throttle struct {
 }
 
 // Request returns at once.
-func (t *Throttle) Request() {
+func (t *Throttle) Request() { t.RequestIn(t.Delay) }
+
+// RequestIn is Request with another delay.
+func (t *Throttle) RequestIn(delay time.Duration) {
 	if t.waiting.Swap(true) {
 		return
 	}
-	time.AfterFunc(t.Delay, func() {
+	time.AfterFunc(delay, func() {
 		t.running.Lock()
 		defer t.running.Unlock()
 		t.waiting.Store(false)
