@@ -1,7 +1,7 @@
 // The server's prompts, as slash commands in Copilot Chat.
 
 import assert from "node:assert/strict";
-import { scenario } from "./harness/index.mjs";
+import { eventually, scenario } from "./harness/index.mjs";
 
 const list =
   "## Now\n\n- [ ] Cache the forecast\n  The plan allows 1,000 calls.\n\n## Later\n\n- [ ] Add a dark theme\n";
@@ -10,9 +10,15 @@ const list =
 async function chooseCommand(editor, name) {
   await editor.startMcpServers();
   await editor.chat.open();
-  await editor.chat.input.click();
-  await editor.page.keyboard.type(`/mcp.to-do.${name}`);
-  await editor.page.locator(".suggest-widget .monaco-list-row", { hasText: `to-do.${name}` }).click();
+  const suggestion = editor.page.locator(".suggest-widget .monaco-list-row", { hasText: `to-do.${name}` });
+  // A window's first chat takes keys before it has its suggestions.
+  await eventually(async () => {
+    await editor.chat.input.click();
+    await editor.page.keyboard.press("Control+a");
+    await editor.page.keyboard.type(`/mcp.to-do.${name}`);
+    await suggestion.waitFor({ timeout: 3000 });
+  });
+  await suggestion.click();
 }
 
 /** Waits for the question about an argument, and types into it. */
