@@ -17,6 +17,8 @@ scenarioInOwnEditor(
     await editor.command("workbench.action.showRuntimeExtensions");
     const activation = page.locator(".runtime-extensions-editor .extension", { hasText: "Ticklist" }).first();
     t.diagnostic(await activation.locator(".activation-time").innerText());
+    // Left open, this dialog fades its scroll bar, and the repainting falls into whichever step runs then.
+    await editor.command("workbench.action.closeAllEditors");
 
     await editor.write({ "other.md": `${list}- [x] One more\n` });
     await reportTime(t, "a new companion to the status bar", 6, async (n) => {
