@@ -187,7 +187,7 @@ func IsTagName(name string) bool {
 
 // Number is the spec-kit or Kiro label, such as T012 or 2.1, that starts a text.
 func Number(text string) string {
-	if text == "" || !mdtext.IsDigit(text[0]) && strings.IndexByte("T*[", text[0]) < 0 {
+	if start := strings.TrimPrefix(text, "T"); start == "" || !mdtext.IsDigit(start[0]) && text[0] != '*' && text[0] != '[' {
 		return ""
 	}
 	word := strings.Trim(text[:WordEnd(text, 0)], "*[]:")

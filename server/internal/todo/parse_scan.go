@@ -227,7 +227,7 @@ func (s *scanner) heading(node *ast.Heading) {
 		title, titleEnd := s.base+lines[0].Start, s.base+lines[len(lines)-1].Stop
 		h.title, h.titleEnd = int32(title)-h.start, int32(titleEnd)-h.start
 		words := string(s.src[title:titleEnd])
-		h.done, h.role, h.optional, h.isTask = meansDone(words), roleOf(words), marked(words, "optional"), namesTask(words)
+		h.done, h.role, h.optional, h.isTask = meansDone(words), roleOf(words), marked(words, optionalWord), namesTask(words)
 		if h.setext {
 			end = mdtext.LineEnd(s.src, mdtext.LineEnd(s.src, s.base+lines[len(lines)-1].Start))
 		}
@@ -241,7 +241,7 @@ func noteFlags(own itemFlags, lines []byte) (flags itemFlags) {
 	if own&(hasTaskNumber|isDotted) != 0 && bytes.Contains(lines, []byte(dependsOn[1:])) {
 		flags |= hasNeeds
 	}
-	if mayBeMisread(lines) {
+	if mayBeMisread(util.BytesToReadOnlyString(lines)) {
 		flags |= mayMisread
 	}
 	return flags

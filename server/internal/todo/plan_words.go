@@ -60,7 +60,7 @@ func roleOf(title string) role {
 	if r, ok := roleByTitle[words]; ok {
 		return r
 	}
-	if marked(title, "deferred") || marked(title, "out of scope") {
+	if marked(title, deferredWord) || marked(title, outOfScopeWord) {
 		return unplanned
 	}
 	if namesTask(title) {
@@ -94,17 +94,27 @@ func keyWords(title string) string {
 	return words
 }
 
+// A markWord has both of its cases ready, as every task is searched for it.
+type markWord struct{ lower, upper string }
+
+var (
+	deferredWord   = markWord{"deferred", "DEFERRED"}
+	optionalWord   = markWord{"optional", "OPTIONAL"}
+	outOfScopeWord = markWord{"out of scope", "OUT OF SCOPE"}
+)
+
 // marked reports whether a word is a remark on a text, as in "Export (deferred to v2)", and not part of what it says,
 // as in "Add deferred rendering".
-func marked(text, word string) bool {
-	if !strings.Contains(text, word[1:]) && !strings.Contains(text, strings.ToUpper(word)) && !strings.Contains(text, " Scope") {
+func marked(text string, mark markWord) bool {
+	word, shouted := mark.lower, strings.Contains(text, mark.upper)
+	if !shouted && !strings.Contains(text, word[1:]) && !strings.Contains(text, " Scope") {
 		return false
 	}
 	const setOff = "([*_:-–—#"
 	lower := strings.ToLower(text)
 	for before, after, found := strings.Cut(lower, word); found; before, after, found = strings.Cut(after, word) {
 		lead := strings.TrimRight(before, " ")
-		opens := lead == "" || strings.TrimRight(lead, setOff) != lead || strings.HasSuffix(before, " ") && strings.Contains(text, strings.ToUpper(word))
+		opens := lead == "" || strings.TrimRight(lead, setOff) != lead || strings.HasSuffix(before, " ") && shouted
 		if hyphened := strings.HasSuffix(before, "-") && !strings.HasSuffix(before, " -"); !opens || hyphened {
 			continue
 		}
@@ -125,23 +135,24 @@ func startsName(rest string) bool {
 
 // planFlags says what the conventions need to know of a task's text.
 func planFlags(text string) (flags itemFlags) {
-	if marked(text, "deferred") {
+	if marked(text, deferredWord) {
 		flags |= isDeferred
 	}
-	if marked(text, "optional") {
+	if marked(text, optionalWord) {
 		flags |= saysOptional
 	}
-	words := strings.TrimLeft(unstruck(text), "*[")
+	plain := unstruck(text)
+	words := strings.TrimLeft(plain, "*[")
 	switch rest, cut := strings.CutPrefix(words, "T"); {
 	case cut && startsDigit(rest):
 		if flags |= hasTaskNumber; strings.Contains(text, "[P]") {
 			flags |= isParallel
 		}
 	case stepNumber(words) != "":
-		if flags |= isStep; strings.HasPrefix(unstruck(text), "**") {
+		if flags |= isStep; strings.HasPrefix(plain, "**") {
 			flags |= isBoldStep
 		}
-	case startsDigit(words) && fields.Number(unstruck(text)) != "":
+	case startsDigit(words) && fields.Number(plain) != "":
 		flags |= isDotted
 	}
 	return flags

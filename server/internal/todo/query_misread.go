@@ -1,7 +1,6 @@
 package todo
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +10,9 @@ import (
 )
 
 // mayBeMisread spares most tasks a look for fields that were meant and are not read.
-func mayBeMisread(lines []byte) bool {
-	return slices.ContainsFunc([]string{"eeds:", "due:", "id: ", "(id:", "⛔", "🆔"}, func(sign string) bool { return bytes.Contains(lines, []byte(sign)) })
+func mayBeMisread(lines string) bool {
+	has := func(sign string) bool { return strings.Contains(lines, sign) }
+	return has(":") && (has("eeds:") || has("due:") || has("id: ") || has("(id:")) || has("⛔") || has("🆔")
 }
 
 // misread says which field of a task that is not closed is written so that it has no effect, or else is empty.
