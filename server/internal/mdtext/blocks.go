@@ -18,7 +18,7 @@ var (
 		return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized[parser.BlockParser](listParser{parser.NewListParser()}, 300),
 			util.Prioritized[parser.BlockParser](containerParser{parser.NewListItemParser()}, 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
@@ -44,6 +44,7 @@ type blockRun struct {
 	containers int
 	limit      string // the first that a block was past, and what to do
 	limitAt    int
+	hidden     []hiddenList
 }
 
 // ParseBlocks gives the block structure of src[from:to], with offsets counted from from.
@@ -57,6 +58,9 @@ func ParseBlocks(src []byte, from, to int) (ast.Node, error) {
 	context := parser.NewContext()
 	context.Set(blockRunKey, run)
 	root := blockParser().Parse(part, parser.WithContext(context))
+	for _, hidden := range run.hidden {
+		root.ReplaceChild(hidden.standIn, hidden.list)
+	}
 	if run.limit != "" {
 		return nil, fmt.Errorf("Line %d is past the limit of %s", LineNumber(src, from+run.limitAt), run.limit) //nolint:staticcheck // it is shown as it is
 	}
@@ -66,6 +70,21 @@ func ParseBlocks(src []byte, from, to int) (ast.Node, error) {
 func runOf(context parser.Context) *blockRun {
 	run, _ := context.Get(blockRunKey).(*blockRun)
 	return run
+}
+
+type hiddenList struct{ list, standIn ast.Node }
+
+// listParser takes each finished top-level list out of the tree until the parse ends. That hides it from goldmark's
+// inline pass, which cannot be switched off, and whose nodes nothing here reads.
+type listParser struct{ parser.BlockParser }
+
+func (p listParser) Close(list ast.Node, reader text.Reader, context parser.Context) {
+	p.BlockParser.Close(list, reader, context)
+	if root, ok := list.Parent().(*ast.Document); ok {
+		run, standIn := runOf(context), ast.NewThematicBreak()
+		root.ReplaceChild(list, standIn)
+		run.hidden = append(run.hidden, hiddenList{list, standIn})
+	}
 }
 
 // containerParser wraps the parser of list items or block quotes. It bounds
