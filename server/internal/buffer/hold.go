@@ -84,6 +84,6 @@ func answer(conn net.Conn, holder Holder) {
 		reply.Outcome, err = holder.Apply(ctx, *asked.Change)
 	}
 	if reply.Behind = errors.Is(err, ErrBehind); err == nil || reply.Behind {
-		_ = json.NewEncoder(conn).Encode(reply)
+		_ = writeResponse(conn, reply, asked.Raw)
 	}
 }

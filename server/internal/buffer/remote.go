@@ -92,10 +92,8 @@ func (c claim) exchange(ctx context.Context, timeout time.Duration, change *Chan
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
-	var answer response
-	if err := json.NewEncoder(conn).Encode(request{Deadline: deadline, Change: change}); err != nil {
-		return answer, err
+	if err := json.NewEncoder(conn).Encode(request{Deadline: deadline, Change: change, Raw: true}); err != nil {
+		return response{}, err
 	}
-	err = json.NewDecoder(conn).Decode(&answer)
-	return answer, err
+	return readResponse(conn)
 }

@@ -1,8 +1,10 @@
 package buffer
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
+	"io"
 	"time"
 
 	"ticklist/server/internal/mdtext"
@@ -80,10 +82,42 @@ type request struct {
 	Deadline time.Time `json:"deadline"`
 	// Change is nil for a read.
 	Change *Change `json:"change,omitempty"`
+	// Raw asks for a text's bytes after the response, as reading them from JSON takes half as long as parsing the list.
+	// The first release neither asks for that nor grants it.
+	Raw bool `json:"raw,omitempty"`
 }
 
 type response struct {
 	Text   *Text `json:"text,omitempty"`
 	Behind bool  `json:"behind,omitempty"`
+	// Follows is how many bytes of the text come after this line.
+	Follows int `json:"follows,omitempty"`
 	Outcome
+}
+
+func writeResponse(w io.Writer, reply response, raw bool) error {
+	var data []byte
+	if raw && reply.Text != nil && len(reply.Text.Data) > 0 {
+		bare := *reply.Text
+		data, bare.Data = bare.Data, nil
+		reply.Text, reply.Follows = &bare, len(data)
+	}
+	if err := json.NewEncoder(w).Encode(reply); err != nil || data == nil {
+		return err
+	}
+	_, err := w.Write(data)
+	return err
+}
+
+func readResponse(r io.Reader) (answer response, err error) {
+	lines := bufio.NewReader(r)
+	line, err := lines.ReadBytes('\n')
+	if err == nil {
+		err = json.Unmarshal(line, &answer)
+	}
+	if err == nil && answer.Text != nil && answer.Follows > 0 {
+		answer.Text.Data = make([]byte, answer.Follows)
+		_, err = io.ReadFull(lines, answer.Text.Data)
+	}
+	return answer, err
 }
