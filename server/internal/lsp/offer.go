@@ -38,7 +38,7 @@ func (s *server) offer(offer buffer.Offer) {
 
 func (s *server) reapply(offer buffer.Offer) {
 	failed, err := s.service.Reapply(s.ctx, request(offer.File), offer)
-	s.redraw.Request()
+	s.listsChanged()
 	if err != nil {
 		failed = err.Error()
 	}

@@ -78,11 +78,11 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 	s := &server{ctx: ctx, exit: exit, service: lists, open: map[string]*openList{}, emptied: map[string][]string{}, ticks: map[shared.Target]string{}}
 	s.survey = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: s.announceOverview}
 	s.moveLens = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: func() { s.refresh(refreshLenses) }}
-	s.redraw = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: s.announce}
-	s.redrawSoon = &throttle.Throttle{Delay: 300 * time.Millisecond, Job: s.redraw.Request}
+	s.redraw = &throttle.Throttle{Rest: 100 * time.Millisecond, Job: s.announce}
+	s.redrawSoon = &throttle.Throttle{Delay: 100 * time.Millisecond, Rest: 400 * time.Millisecond, Job: s.listsChanged}
 	s.rediscover = &throttle.Throttle{Delay: 50 * time.Millisecond, Job: func() {
 		s.discover()
-		s.redraw.Request()
+		s.listsChanged()
 	}}
 	s.methods = map[string]method{
 		"initialized":                     notification(s.initialized),
@@ -211,7 +211,7 @@ func (s *server) initialized(struct{}) {
 	for _, offer := range buffer.Offers(s.options.Storage) {
 		go s.offer(offer)
 	}
-	s.redraw.RequestIn(0) // The first count has no burst to wait for.
+	s.listsChanged()
 }
 
 func (s *server) enabled(f feature) bool { return !slices.Contains(s.options.Off, string(f)) }

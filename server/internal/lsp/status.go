@@ -11,9 +11,14 @@ import (
 	"ticklist/shared"
 )
 
+// listsChanged is for a change to a list's text, or to which lists there are.
+func (s *server) listsChanged() {
+	s.redraw.Request()
+	s.survey.Request()
+}
+
 // announce tells the editor that what it draws is out of date.
 func (s *server) announce() {
-	s.survey.Request()
 	s.notify("ticklist/changed", s.status())
 	if s.enabled(diagnostics) {
 		s.publishDiagnostics()
