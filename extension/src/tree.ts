@@ -18,6 +18,8 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
   private readonly stale = new vscode.EventEmitter<undefined>();
   /** Shown while the server restarts, as an empty tree would forget what was expanded. */
   private readonly lastRows = new Map<string, TreeNode[]>();
+  /** The levels that the server has been asked for since the last change, by their parent's id. */
+  private readonly fetched = new Map<string, Promise<TreeNode[]>>();
   /** The levels that VS Code has asked for since the last redraw, by their parent's id. */
   private readonly drawn = new Map<string, Promise<TreeNode[]>>();
   private readonly parents = new WeakMap<TreeNode, TreeNode | undefined>();
@@ -104,6 +106,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
 
   async narrow(change: Partial<Narrowing>): Promise<void> {
     this.narrowing = { ...this.narrowing, ...change };
+    this.fetched.clear();
     this.redraw();
     await this.state.update("hideDone", this.narrowing.hideDone);
     await setContext("hideDone", this.narrowing.hideDone);
@@ -111,6 +114,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
   }
 
   async show(): Promise<void> {
+    void this.rowsUnder(""); // VS Code asks only once it has opened the view.
     await vscode.commands.executeCommand(`${viewId}.focus`);
   }
 
@@ -139,6 +143,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     const parent = above.at(-1)?.id ?? "";
     const index = this.lastRows.get(parent)?.findIndex((row) => row.id === first?.id) ?? -1;
     if (!(await remove()) || index < 0) return;
+    this.fetched.clear();
     const left = await this.rowsUnder(parent);
     const next = left[Math.min(index, left.length - 1)];
     await this.select(next ? [...above, next] : above, true);
@@ -177,10 +182,17 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     const done = box === vscode.TreeItemCheckboxState.Checked;
     await Promise.all([this.actions.change("toggle", { target, done }), mayVanish && delay(doubleClickTime)]);
     this.held.delete(id);
+    this.fetched.clear();
     this.redraw(); // VS Code has flipped the box already, even where the change is refused.
   }
 
-  private async rowsUnder(parent: string): Promise<TreeNode[]> {
+  private rowsUnder(parent: string): Promise<TreeNode[]> {
+    const rows = this.fetched.get(parent) ?? this.fetch(parent);
+    this.fetched.set(parent, rows);
+    return rows;
+  }
+
+  private async fetch(parent: string): Promise<TreeNode[]> {
     if (!(await this.companion.isWanted())) return [];
     try {
       this.lastRows.set(parent, await this.companion.request("tree", { ...this.narrowing, parent }));
@@ -192,9 +204,11 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
 
   /** VS Code drops a click that comes during a redraw, so there is none without need. */
   private async redrawIfChanged(): Promise<void> {
+    this.fetched.clear();
     if (this.held.size > 0) return;
-    for (const [parent, rows] of this.drawn) {
-      const same = isDeepStrictEqual(await rows, await this.rowsUnder(parent));
+    const levels = [...this.drawn].map(([parent, rows]) => ({ parent, rows, now: this.rowsUnder(parent) }));
+    for (const { parent, rows, now } of levels) {
+      const same = isDeepStrictEqual(await rows, await now);
       // A redraw that began meanwhile has this change too.
       if (!same && this.drawn.get(parent) === rows) return this.redraw();
     }
