@@ -49,7 +49,7 @@ func TestTheFirstReleaseGetsItsTextInJSON(t *testing.T) {
 // Taken for the list, the part that came would lose its other tasks at the next write.
 func TestATextThatIsCutOffIsAFailure(t *testing.T) {
 	wire := written(t, "- [ ] One\n- [ ] Two\n", true)
-	for length := range len(wire) {
+	for length := range wire {
 		if _, err := readResponse(bytes.NewReader(wire[:length])); err == nil {
 			t.Errorf("%q was taken for a whole response", wire[:length])
 		}
