@@ -107,7 +107,7 @@ func inTurn[Part any](parts []Part, do func(Part) (shared.CommandResult, error))
 
 // done redraws after a failure too, as the row that was acted on may be out of date.
 func (s *server) done(result service.Result, err error) (shared.CommandResult, error) {
-	s.listsChanged()
+	s.redraw.Request()
 	if err != nil {
 		return shared.CommandResult{}, err
 	}

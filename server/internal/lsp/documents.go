@@ -126,7 +126,7 @@ func (s *server) fileChanged(list workspace.List) {
 			o.buffer.FileChanged()
 		}
 	}
-	s.listsChanged()
+	s.redraw.Request()
 }
 
 func (o *openList) Edit(text []byte, version int, step buffer.Step) (bool, error) {

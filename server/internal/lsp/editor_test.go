@@ -72,6 +72,7 @@ type editor struct {
 	// intercept runs between applying an edit and saying so.
 	intercept   func()
 	status      shared.EditorStatus
+	redraws     int
 	overview    shared.Overview
 	diagnostics []diagnostic
 	messages    []string
@@ -202,6 +203,7 @@ func (e *editor) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Reque
 	switch req.Method {
 	case "ticklist/changed":
 		e.status = params.EditorStatus
+		e.redraws++
 	case "ticklist/overview":
 		e.overview = params.Overview
 	case "textDocument/publishDiagnostics":

@@ -59,7 +59,7 @@ func (s *server) keepDiscovering() {
 		}
 		started := time.Now()
 		if s.discover() {
-			s.listsChanged()
+			s.redraw.Request()
 		}
 		rest = min(max(shortestRest, 100*time.Since(started)), longestRest)
 	}
@@ -88,7 +88,7 @@ func (s *server) didChangeFiles(events fileEvents) {
 			s.rediscover.Request()
 		}
 	}
-	s.listsChanged()
+	s.redraw.Request()
 }
 
 func (s *server) read(ctx context.Context, file string) (service.Snapshot, error) {

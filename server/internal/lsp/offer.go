@@ -38,7 +38,7 @@ func (s *server) offer(offer buffer.Offer) {
 
 func (s *server) reapply(offer buffer.Offer) {
 	failed, err := s.service.Reapply(s.ctx, request(offer.File), offer)
-	s.listsChanged()
+	s.redraw.Request()
 	if err != nil {
 		failed = err.Error()
 	}

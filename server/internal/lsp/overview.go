@@ -47,16 +47,18 @@ var groups = []group{
 // announceOverview is a job of its own, so that git never holds up the tree.
 func (s *server) announceOverview() {
 	lists, more := s.listsToSurvey()
-	s.watchOthers(lists)
-	if s.surveyor.worldChanged.Swap(false) {
-		defer s.redraw.Request()
-		defer s.refresh(refreshLenses, refreshHints)
-	}
+	added := s.watchOthers(lists)
+	worldChanged := s.surveyor.worldChanged.Swap(false)
 	var statuses []shared.StatusOutput
 	var notes []string
 	for _, list := range lists {
 		status, _ := s.service.Status(s.ctx, list.Link) // the tree says why a list cannot be read
 		statuses, notes = append(statuses, status), append(notes, status.Warnings...)
+	}
+	// Until its first survey, a list is drawn as if it had no other branches.
+	if worldChanged || slices.ContainsFunc(added, s.service.KnowsOthers) {
+		s.refresh(refreshLenses, refreshHints)
+		s.redraw.Request()
 	}
 	notes = slices.DeleteFunc(notes, func(note string) bool { return strings.HasPrefix(note, service.NoticeUnsaved) })
 	if more > 0 {
@@ -101,13 +103,12 @@ func (s *server) listsToSurvey() (lists []workspace.List, more int) {
 	return lists[:keep], len(lists) - keep
 }
 
-func (s *server) watchOthers(lists []workspace.List) {
+func (s *server) watchOthers(lists []workspace.List) (added []workspace.List) {
 	watching := map[string]context.CancelFunc{}
 	for _, list := range lists {
 		if watching[list.Path] = s.surveyor.watching[list.Path]; watching[list.Path] == nil {
 			ctx, stop := context.WithCancel(s.ctx)
-			watching[list.Path] = stop
-			s.surveyor.worldChanged.Store(true)
+			watching[list.Path], added = stop, append(added, list)
 			s.service.WatchOthers(ctx, list, s.worldChanged)
 		}
 	}
@@ -117,6 +118,7 @@ func (s *server) watchOthers(lists []workspace.List) {
 		}
 	}
 	s.surveyor.watching = watching
+	return added
 }
 
 func (g group) draw(lists []workspace.List, statuses []shared.StatusOutput) (drawn shared.OverviewGroup, count int) {

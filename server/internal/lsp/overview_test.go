@@ -61,6 +61,20 @@ func TestTheOverviewFollowsANewWorktree(t *testing.T) {
 	e.await("the question again", func() bool { return e.overview.Questions == 1 })
 }
 
+func TestAWorktreeThatWasThereFirstGetsItsRedraw(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t, "- [ ] Schema\n")
+	e.git("init", "--initial-branch=main")
+	e.git("add", ".")
+	e.git("commit", "--message=Plan")
+	e.git("worktree", "add", "../topic")
+	e.write("../topic/TODO.md", "- [/] Schema @ann\n")
+	e.start()
+	e.await("a redraw after the first, which does not wait for git", func() bool { return e.redraws > 1 })
+	picture, _ := e.draw(false)
+	equal(t, "the tree", picture, "@ann · Schema|elsewhere|doing on topic\n")
+}
+
 func TestTheOverviewCountsARenamedListOnce(t *testing.T) {
 	t.Parallel()
 	e := opened(t, "- [ ] Old due:2001-01-01\n")

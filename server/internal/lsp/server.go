@@ -76,13 +76,13 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, lists *service.Servic
 	ctx, exit := context.WithCancelCause(ctx)
 	defer exit(nil)
 	s := &server{ctx: ctx, exit: exit, service: lists, open: map[string]*openList{}, emptied: map[string][]string{}, ticks: map[shared.Target]string{}}
-	s.survey = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: s.announceOverview}
+	s.survey = &throttle.Throttle{Rest: 100 * time.Millisecond, Job: s.announceOverview}
 	s.moveLens = &throttle.Throttle{Delay: 100 * time.Millisecond, Job: func() { s.refresh(refreshLenses) }}
 	s.redraw = &throttle.Throttle{Rest: 100 * time.Millisecond, Job: s.announce}
-	s.redrawSoon = &throttle.Throttle{Delay: 100 * time.Millisecond, Rest: 400 * time.Millisecond, Job: s.listsChanged}
+	s.redrawSoon = &throttle.Throttle{Delay: 100 * time.Millisecond, Rest: 400 * time.Millisecond, Job: s.redraw.Request}
 	s.rediscover = &throttle.Throttle{Delay: 50 * time.Millisecond, Job: func() {
 		s.discover()
-		s.listsChanged()
+		s.redraw.Request()
 	}}
 	s.methods = map[string]method{
 		"initialized":                     notification(s.initialized),
@@ -211,7 +211,7 @@ func (s *server) initialized(struct{}) {
 	for _, offer := range buffer.Offers(s.options.Storage) {
 		go s.offer(offer)
 	}
-	s.listsChanged()
+	s.redraw.Request()
 }
 
 func (s *server) enabled(f feature) bool { return !slices.Contains(s.options.Off, string(f)) }

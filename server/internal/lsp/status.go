@@ -11,15 +11,10 @@ import (
 	"ticklist/shared"
 )
 
-// listsChanged is for a change to a list's text, or to which lists there are.
-func (s *server) listsChanged() {
-	s.redraw.Request()
-	s.survey.Request()
-}
-
 // announce tells the editor that what it draws is out of date.
 func (s *server) announce() {
 	s.notify("ticklist/changed", s.status())
+	s.survey.Request() // after the status, whose reading of the lists it can use
 	if s.enabled(diagnostics) {
 		s.publishDiagnostics()
 	}

@@ -61,6 +61,9 @@ func (s *Service) lookAcross(ctx context.Context, list workspace.List, see func(
 	return t.others()
 }
 
+// KnowsOthers reports whether the last look across the repository found anything that bears on a list.
+func (s *Service) KnowsOthers(list workspace.List) bool { return s.others(list) != nil }
+
 // others is what the last look across found, or nil if that was nothing.
 func (s *Service) others(list workspace.List) todo.Others {
 	s.mu.Lock()
