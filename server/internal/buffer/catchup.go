@@ -49,12 +49,14 @@ func (b *Buffer) catchUp(ctx context.Context, aboutToSave bool) error {
 	if !b.Shared {
 		return nil
 	}
-	for _, step := range []func() (bool, error){b.mendEnter, b.takeBypassed, func() (bool, error) { return b.takeFile(aboutToSave) }} {
-		// A keystroke that comes first has a step worked out again.
-		for done, err := false, error(nil); !done; {
-			if done, err = step(); err != nil || !done && ctx.Err() != nil {
-				return cmp.Or(err, ctx.Err())
-			}
+	steps := []func() (bool, error){b.mendEnter, b.takeBypassed, func() (bool, error) { return b.takeFile(aboutToSave) }}
+	for next := 0; next < len(steps); {
+		done, err := steps[next]()
+		if err != nil || !done && ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+		if next++; !done {
+			next = 0 // The keystroke that came first may be an Enter to mend.
 		}
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 // A pending reload is changes to a saved text that are not yet known for the file's, and not the person's.
 type reload struct {
 	from     []byte
-	cursor   Cursor
+	typist   typist
 	arrivals []arrival
 }
 
@@ -37,10 +37,10 @@ func (b *Buffer) Change(version int, edits ...func(text []byte) Edit) {
 			close(ours.overtaken)
 		}
 		if !wasUnsaved && b.reload == nil && string(plain(old)) == b.memory.Base {
-			b.reload = &reload{from: old, cursor: was.Cursor}
+			b.reload = &reload{from: old, typist: was}
 		}
 		if b.reload != nil && b.tookReload(oldSum) {
-			b.typist.typed, b.typist.behind, b.typist.home = was.typed, "", 0
+			b.typist.typed = was.typed
 			return
 		}
 		b.noteUndo(old, oldSum)
@@ -73,8 +73,11 @@ func (b *Buffer) tookReload(oldSum uint64) bool {
 	b.memory.Base, b.memory.Loaded = string(plain(b.text)), file.Modified
 	b.remember()
 	b.arrived(pending.arrivals...)
-	selections, _ := newFollower(string(pending.from), string(b.text)).selections(pending.cursor.Selections)
-	b.moveCursor(Cursor{selections, pending.cursor.Moves})
+	was, r := pending.typist, rewrite{text: string(b.text)}
+	r.selections, _ = newFollower(string(pending.from), r.text).selections(was.Selections)
+	was.noteBehind(string(pending.from), r)
+	b.typist.behind, b.typist.home = was.behind, 0
+	b.moveCursor(Cursor{r.selections, was.Moves})
 	return true
 }
 

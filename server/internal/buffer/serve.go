@@ -132,6 +132,9 @@ func (b *Buffer) apply(ctx context.Context, change Change) (Outcome, error) {
 	if current == nil || current.Version != change.Version || current.Saved != change.Saved {
 		return Outcome{}, nil
 	}
+	if typist.home > 0 {
+		return Outcome{}, nil // The next read mends that Enter, which this edit would make for good.
+	}
 	if typist.startingLine(old) && !change.ByPerson {
 		b.awaitAfter(change.Version)
 		return Outcome{}, nil

@@ -271,6 +271,36 @@ func TestEnterLeavesANoteWithItsTask(t *testing.T) {
 	e.awaitMarked("- [ ] Delete logs @bot\r\n  Short\r\n- [|\r\n- [ ] Ship\r\n")
 }
 
+func TestEnterLeavesAnOwnerWithItsTaskAfterAReload(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), "- [ ] Delete|\n- [ ] Ship\n")
+	_, err := revise("Delete", todo.Revision{Owner: new("bot")})(e)
+	check(t, err)
+	e.write("TODO.md", "- [ ] Delete @bot\n- [x] Ship\n")
+	e.revert()
+	_, err = e.agent.Read(t.Context(), "")
+	check(t, err)
+	e.keys("\n- [")
+	e.awaitMarked("- [ ] Delete @bot\n- [|\n- [x] Ship\n")
+}
+
+func TestEnterThatOvertakesAnEditLeavesAnOwnerWithItsTask(t *testing.T) {
+	t.Parallel()
+	e := typing(newEditor(t, ""), "- [ ] Delete|\n\n## Later\n\n- [ ] Ship\n")
+	e.keys(" logs")
+	_, err := revise("Delete", todo.Revision{Owner: new("bot")})(e)
+	check(t, err)
+	e.do(func() {
+		e.refuse = func() {
+			at := position(e.selection[0].Active)
+			e.refuse = nil
+			e.change([]textEdit{{textRange{at, at}, "\n- [ ] Next"}}, true)
+		}
+	})
+	e.write("TODO.md", "- [ ] Delete\n\n## Later\n\n- [x] Ship\n")
+	e.awaitMarked("- [ ] Delete logs @bot\n- [ ] Next|\n\n## Later\n\n- [x] Ship\n")
+}
+
 func TestASaveThatErasesAChangePastTheEditorIsMadeGood(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t, four)
