@@ -21,6 +21,16 @@ func (e *editor) git(args ...string) {
 	}
 }
 
+// branchOff commits the folder to a new repository, and adds a worktree beside it that has another list.
+func (e *editor) branchOff(name, list string) {
+	e.t.Helper()
+	e.git("init", "--initial-branch=main")
+	e.git("add", ".")
+	e.git("commit", "--message=Plan")
+	e.git("worktree", "add", "../"+name)
+	e.write("../"+name+"/TODO.md", list)
+}
+
 func (e *editor) overviewBecomes(want string) {
 	e.t.Helper()
 	e.await("the overview\n"+want, func() bool {
@@ -40,11 +50,7 @@ func TestTheOverviewFollowsANewWorktree(t *testing.T) {
 	const list = "- [ ] Schema\n- [ ] Name\n- [ ] Docs due:2001-01-01\n"
 	e := opened(t, list)
 	e.overviewBecomes("Overdue · 1\n  Docs · due 2001-01-01\n")
-	e.git("init", "--initial-branch=main")
-	e.git("add", ".")
-	e.git("commit", "--message=Plan")
-	e.git("worktree", "add", "../topic")
-	e.write("../topic/TODO.md", "- [/] Schema @ann\n- [?] Name @bob\n  *Short* or long?\n- [x] Docs due:2001-01-01\n")
+	e.branchOff("topic", "- [/] Schema @ann\n- [?] Name @bob\n  *Short* or long?\n- [x] Docs due:2001-01-01\n")
 	const rest = "In progress · 1\n  Schema\n  @ann · age · topic\nFinished, not merged · 1\n  Docs\n  age · topic\n"
 	e.overviewBecomes("Questions · 1\n  Name\n  Short or long?\n  @bob · age · topic\n" + rest)
 	picture, _ := e.draw(false)
@@ -64,11 +70,7 @@ func TestTheOverviewFollowsANewWorktree(t *testing.T) {
 func TestAWorktreeThatWasThereFirstGetsItsRedraw(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t, "- [ ] Schema\n")
-	e.git("init", "--initial-branch=main")
-	e.git("add", ".")
-	e.git("commit", "--message=Plan")
-	e.git("worktree", "add", "../topic")
-	e.write("../topic/TODO.md", "- [/] Schema @ann\n")
+	e.branchOff("topic", "- [/] Schema @ann\n")
 	e.start()
 	e.await("a redraw after the first, which does not wait for git", func() bool { return e.redraws > 1 })
 	picture, _ := e.draw(false)
@@ -86,11 +88,7 @@ func TestTheOverviewCountsARenamedListOnce(t *testing.T) {
 func TestLongNamesLeaveRoom(t *testing.T) {
 	t.Parallel()
 	e := opened(t, "- [ ] Schema\n")
-	e.git("init", "--initial-branch=main")
-	e.git("add", ".")
-	e.git("commit", "--message=Plan")
-	e.git("worktree", "add", "../partition-the-invoices")
-	e.write("../partition-the-invoices/TODO.md", "- [/] Schema @claude-backend-no-2\n")
+	e.branchOff("partition-the-invoices", "- [/] Schema @claude-backend-no-2\n")
 	e.overviewBecomes("In progress · 1\n  Schema\n  @claude-backend-no-2 · age · partition-the-invoices\n")
 	picture, _ := e.draw(false)
 	equal(t, "the tree", picture, "@claude…no-2 · Schema|elsewhere|doing on partition-the-invoices\n")
