@@ -42,7 +42,7 @@ const slowInGo: Steps = {
     await goTest(["-tags=slow", ...(args.length > 0 ? args : slowGoTests())]);
   },
   async windows() {
-    need("wine", "Install Debian's wine and wine64.");
+    need("wine", "Install Debian's wine, wine64 and wine64-preloader.");
     need("x86_64-w64-mingw32-gcc", "Install Debian's gcc-mingw-w64-x86-64-win32.");
     await run("go", ["test", "-count=1", "-tags=wine", "./server/test/windows/..."]);
   },

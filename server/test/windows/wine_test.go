@@ -1,7 +1,8 @@
 //go:build wine
 
 // Package windows runs the Windows build under Wine, which is evidence and not
-// Windows. It needs wine and x86_64-w64-mingw32-gcc.
+// Windows. It needs x86_64-w64-mingw32-gcc, and wine with its preloader: without
+// that, about one start in 8,000 fails because the heap lies where Wine must map.
 package windows
 
 import (
@@ -71,13 +72,15 @@ func inPrefix(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "LANG=C.UTF-8", "WINEPREFIX=" + filepath.Join(scratch, "prefix"),
-		"WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
+		"WINEDEBUG=-all,err+all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
 	}
 	return cmd
 }
 
 func wine(program string, args ...string) *exec.Cmd {
-	return inPrefix("wine", append([]string{filepath.Join(scratch, program)}, args...)...)
+	cmd := inPrefix("wine", append([]string{filepath.Join(scratch, program)}, args...)...)
+	cmd.Stderr = os.Stderr
+	return cmd
 }
 
 // onDrive is a path of this machine as Wine's programs know it.
