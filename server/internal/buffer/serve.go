@@ -132,7 +132,7 @@ func (b *Buffer) apply(ctx context.Context, change Change) (Outcome, error) {
 	if current == nil || current.Version != change.Version || current.Saved != change.Saved {
 		return Outcome{}, nil
 	}
-	if typist.home > 0 {
+	if typist.home > 0 && b.Shared {
 		return Outcome{}, nil // The next read mends that Enter, which this edit would make for good.
 	}
 	if typist.startingLine(old) && !change.ByPerson {
