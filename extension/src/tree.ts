@@ -72,6 +72,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
     // A redraw that began before a box was clicked must not move the rows either.
     const kept = this.held.size > 0 ? this.lastRows.get(id) : undefined;
     const asked = kept ? Promise.resolve(kept) : this.rowsUnder(id);
+    if (!parent) this.drawn.clear(); // VS Code has dropped the levels that an overtaken redraw asked for.
     this.drawn.set(id, asked);
     const rows = await asked;
     for (const row of rows) this.parents.set(row, parent);
