@@ -183,8 +183,8 @@ export class Editor {
   async inWords() {
     const parts = this.page.locator(":is(.sidebar, .statusbar, .quick-input-widget, .notifications-toasts):visible");
     return {
-      window: (await parts.allInnerTexts()).map((text) => text.replaceAll(/\s*\n\s*/g, " | ")),
-      files: await readdir(this.folders[0] ?? "").catch(() => []),
+      window: (await parts.allInnerTexts()).join("\n").replaceAll(/\s*\n\s*/g, " | "),
+      files: (await readdir(this.folders[0] ?? "").catch(() => [])).join(", "),
     };
   }
 
