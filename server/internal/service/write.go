@@ -32,7 +32,7 @@ func (s *Service) readFile(list workspace.List) (store.Snapshot, error) {
 	if last := s.lastSeen(list); last != nil {
 		known = last.Source()
 	}
-	return store.Read(list.Path, known)
+	return store.Reread(list.Path, known)
 }
 
 func (s *Service) loadFile(list workspace.List) (loaded, error) {

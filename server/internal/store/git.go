@@ -9,7 +9,7 @@ import (
 
 // Git replaces a file by removing it and writing a new one, as some editors do.
 const (
-	// returnTime is how long a list may be gone before it counts as deleted.
+	// returnTime is how long a list may be gone or empty before that is believed.
 	returnTime = 500 * time.Millisecond
 	// gitTime bounds a wait for git, which also holds the index while a commit's editor or hook runs.
 	gitTime  = time.Second

@@ -43,6 +43,18 @@ func Read(path string, known []byte) (Snapshot, error) {
 	return readNow(path, known)
 }
 
+// Reread is Read for a caller that remembers each result, and so waits once for a list that has turned empty. A save
+// in place empties the file first, and its time may change only later.
+func Reread(path string, last []byte) (Snapshot, error) {
+	snapshot, err := Read(path, last)
+	start := time.Now()
+	for err == nil && snapshot.Exists && len(snapshot.Data) == 0 && len(last) > 0 && time.Since(start) < returnTime {
+		time.Sleep(gitPause)
+		snapshot, err = readNow(path, last)
+	}
+	return snapshot, err
+}
+
 func readNow(path string, known []byte) (Snapshot, error) {
 	file, info, err := openRegular(path, os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
