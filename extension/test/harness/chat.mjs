@@ -29,6 +29,7 @@ export class Chat {
   /** Wakes Copilot on the scripted model, which needs no account. */
   async start() {
     const editor = this.#editor;
+    await editor.finishedStarting();
     await editor.vscode((vscode) => vscode.lm.selectChatModels({ vendor: "scripted" }));
     await editor.palette("Chat: Manage Language Models");
     await eventually(async () => {

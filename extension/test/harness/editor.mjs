@@ -79,6 +79,15 @@ export class Editor {
     await this.vscode((vscode) => vscode.extensions.getExtension("ticklist.ticklist").activate());
   }
 
+  /**
+   * Waits for the part of its start that VS Code does in idle time. An extension switched on before that costs all
+   * others their views' welcome texts, until the next reload.
+   */
+  async finishedStarting() {
+    const finished = () => performance.getEntriesByName("code/didCreateWorkbenchContributions/3").length;
+    await this.page.waitForFunction(finished, undefined, { timeout: bootLimit });
+  }
+
   #adoptProbe(socket) {
     this.#probe = createMessageConnection(socket, socket);
     this.#probe.onRequest("answer", (request) => this.chat.answer(request));
