@@ -54,6 +54,8 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.TreeDragA
       companion.onDidChange(({ lists, text }) => {
         const existing = lists.filter((list) => list.exists);
         if (existing.length > 0) void setContext("wanted", true);
+        // VS Code takes a tree for empty until its first rows come.
+        void setContext("hasTasks", Boolean(text));
         // Over an empty tree, a message would hide the welcome.
         this.nameSolePlan(lists.length === 1 && text ? existing[0]?.name : undefined);
         void this.redrawIfChanged();

@@ -87,6 +87,27 @@ scenarioInOwnEditor(
   },
 );
 
+scenarioInOwnEditor(
+  'a list with tasks does not open on "No tasks yet"',
+  { folders: { project: { "TODO.md": "- [ ] Pack\n" } } },
+  async (editor) => {
+    await statusBecomes(editor, "0/1");
+    const said = await editor.page.locator(".sidebar").evaluateHandle((sidebar) => {
+      const texts = [];
+      const observer = new globalThis.MutationObserver(() => texts.push(sidebar.textContent));
+      observer.observe(sidebar, { childList: true, subtree: true });
+      return texts;
+    });
+    const allSaid = async () => (await said.jsonValue()).join("\n");
+    await showList(editor, "Pack");
+    assert.doesNotMatch(await allSaid(), /No tasks yet/);
+
+    await editor.cli("remove", "Pack");
+    await editor.page.locator(".welcome-view").getByRole("button", { name: "Add Task" }).waitFor();
+    assert.match(await allSaid(), /No tasks yet/);
+  },
+);
+
 scenarioInOwnEditor("with no folder, the tree and the commands say what to do", { folders: {} }, async (editor) => {
   await editor.palette("Ticklist: Show List");
   await editor.page.locator(".welcome-view", { hasText: "Ticklist keeps its list" }).waitFor();
