@@ -21,9 +21,13 @@ export function placeCursor(editor, anchor) {
       const shown = vscode.window.activeTextEditor;
       const whole = shown.document.getText();
       const at = shown.document.positionAt(text ? whole.indexOf(text) + text.length : whole.length);
+      // Only a real move calls off a return that is still to come, and the cursor may be there already.
+      shown.selection = new vscode.Selection(0, 0, shown.document.lineCount, 0);
       shown.selection = new vscode.Selection(at, at);
       shown.revealRange(shown.selection);
-      await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+      const focus = () => vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+      await focus();
+      await focus(); // A return that set out during the first has arrived after the second.
       if (!vscode.window.activeTextEditor.selection.active.isEqual(at)) throw new Error("The cursor did not stay.");
     }, anchor ?? ""),
   );
